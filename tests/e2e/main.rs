@@ -1,0 +1,16 @@
+//! Real Spark on a real cluster. Nothing here runs unless asked for, and never against the default context:
+//!
+//! ```sh
+//! FIRESTEEL_E2E_KUBECONFIG=path cargo test --test e2e -- --ignored
+//! ```
+//!
+//! | Variable | Meaning |
+//! |---|---|
+//! | `FIRESTEEL_E2E_KUBECONFIG` | A disposable cluster with 2 free CPUs that can run `docker.io/apache/spark:4.0.4` |
+//! | `FIRESTEEL_E2E_IMAGE` | firesteel's image as that cluster knows it, for the Helm test |
+//! | `FIRESTEEL_E2E_PYTHON` | A Python with `pyspark-client`, for the Connect tests, which also need a route to Services |
+//! | `FIRESTEEL_UPSTREAM` | If set, Kubeflow's own CRDs and examples are used in place of ours |
+
+mod helm;
+mod kubeflow;
+mod site;
