@@ -1,0 +1,204 @@
+// What spark-submit reads from conf to build the driver pod.
+
+import "spark/conf" as setting;
+import "spark/version" as version;
+import "scratch" as scratch;
+
+/// Refuses what spark-submit would.
+fn check(conf) {
+    for key in ["spark.driver.host", "spark.driver.bindAddress"] {
+        if key in conf { setting::bad(key, "on Kubernetes the driver's address comes from its Service; remove the key"); }
+    }
+    if (conf["spark.kubernetes.pyspark.pythonVersion"] ?? "3") != "3" {
+        setting::bad("spark.kubernetes.pyspark.pythonVersion", `Spark runs only Python 3; write "3"`);
+    }
+    both_or_neither(conf, "spark.kubernetes.kerberos.tokenSecret.name", "spark.kubernetes.kerberos.tokenSecret.itemKey");
+    both_or_neither(conf, "spark.kerberos.principal", "spark.kerberos.keytab");
+}
+
+private fn both_or_neither(conf, one, other) {
+    if one in conf && other !in conf { setting::bad(one, `set ${other} too`); }
+    if other in conf && one !in conf { setting::bad(other, `set ${one} too`); }
+}
+
+/// The variables of driver-pod.yaml.j2 that come straight from conf.
+fn pod(conf, language) {
+    let k8s = "spark.kubernetes.";
+    let python = if language == "python" { setting::text(conf, "spark.pyspark.python") };
+    #{
+        name: conf[k8s + "driver.pod.name"],
+        image: setting::text(conf, k8s + "driver.container.image"),
+        pull_policy: setting::text(conf, k8s + "container.image.pullPolicy") ?? "IfNotPresent",
+        pull_secrets: setting::items(conf, k8s + "container.image.pullSecrets"),
+        service_account: setting::text(conf, k8s + "authenticate.driver.serviceAccountName"),
+        scheduler: setting::text(conf, k8s + "driver.scheduler.name") ?? setting::text(conf, k8s + "scheduler.name"),
+        node_selector: node_selector(conf, "driver"),
+        env: unprefixed(conf, k8s + "driverEnv."),
+        secret_env: secret_env(conf),
+        python: python,
+        driver_python: if language == "python" { setting::text(conf, "spark.pyspark.driver.python") ?? python },
+        cpu_request: cpu_request(conf, "driver"),
+        cpu_limit: cpu(conf, k8s + "driver.limit.cores"),
+        devices: devices(conf, "driver"),
+    }
+}
+
+fn node_selector(conf, role) {
+    unprefixed(conf, "spark.kubernetes.node.selector.") + unprefixed(conf, `spark.kubernetes.${role}.node.selector.`)
+}
+
+fn cpu_request(conf, role) {
+    let cores = setting::whole(conf, `spark.${role}.cores`) ?? 1;
+    if cores < 1 { setting::bad(`spark.${role}.cores`, "it must be 1 or more; for a part of a core set coreRequest"); }
+    cpu(conf, `spark.kubernetes.${role}.request.cores`) ?? cores.to_string()
+}
+
+fn cpu(conf, key) {
+    let text = setting::text(conf, key);
+    if text == () { return; }
+    try { quantity(text); } catch { setting::bad(key, `${to_json(text)} is not a CPU quantity; write one such as "500m"`); }
+    text
+}
+
+/// Limits for GPUs and the like, by their Kubernetes name.
+fn devices(conf, role) {
+    let prefix = `spark.${role}.resource.`;
+    let given = unprefixed(conf, prefix);
+    let limits = #{};
+    for key in given.keys() {
+        let name = key.split(".")[0];
+        let amount = setting::whole(conf, `${prefix}${name}.amount`) ?? setting::bad(prefix + key, `set ${prefix}${name}.amount too`);
+        if amount <= 0 { continue; }
+        let vendor = given[`${name}.vendor`] ?? setting::bad(prefix + key, `set ${prefix}${name}.vendor too, such as "nvidia.com"`);
+        limits[`${vendor}/${name}`] = amount.to_string();
+    }
+    limits
+}
+
+fn secret_env(conf) {
+    let prefix = "spark.kubernetes.driver.secretKeyRef.";
+    let given = unprefixed(conf, prefix);
+    let found = [];
+    for name in given.keys() {
+        let parts = given[name].split(":");
+        if parts.len() != 2 { setting::bad(prefix + name, `write it as "SECRET:KEY"`); }
+        found.push(#{ name: name, secret: parts[0], key: parts[1] });
+    }
+    found
+}
+
+fn ports(conf, spark_version) {
+    let own = port(conf, "spark.driver.blockManager.port");
+    #{
+        rpc: port(conf, "spark.driver.port") ?? 7078,
+        // Spark's Service, unlike its pod, overlooks spark.blockManager.port.
+        block_manager: own ?? port(conf, "spark.blockManager.port") ?? 7079,
+        service_block_manager: own ?? 7079,
+        ui: port(conf, "spark.ui.port") ?? 4040,
+        connect: if version::at_least(spark_version, 4, 1) { port(conf, "spark.connect.grpc.binding.port") ?? 15002 },
+    }
+}
+
+private fn port(conf, key) {
+    let number = setting::whole(conf, key);
+    if number != () && (number < 1 || number > 65535) { setting::bad(key, "a pod needs a fixed port, from 1 to 65535"); }
+    number
+}
+
+/// Where the driver spills: `#{ paths, generated, medium }`. With no scratch mount, Spark generates emptyDirs.
+fn local_dirs(conf, mounts, fallback) {
+    let paths = [];
+    for mount in mounts {
+        if scratch::is_scratch(mount.name) { paths.push(mount.mountPath); }
+    }
+    if !paths.is_empty() { return #{ paths: paths, generated: [] }; }
+    paths = (conf["spark.local.dir"] ?? fallback).split(",");
+    #{ paths: paths, generated: paths, medium: if setting::is_on(conf, "spark.kubernetes.local.dirs.tmpfs") { "Memory" } }
+}
+
+/// The volumes that conf gives the driver: `#{ layer, env, claims }`. `layer` is `()` if there are none.
+/// `prefix` starts the names of on-demand claims.
+fn storage(conf, prefix) {
+    let k8s = "spark.kubernetes.";
+    let vars = #{
+        secrets: unprefixed(conf, k8s + "driver.secrets."),
+        volumes: volumes(conf, prefix),
+        hadoop: setting::text(conf, k8s + "hadoop.configMapName"),
+        krb5: setting::text(conf, k8s + "kerberos.krb5.configMapName"),
+        tokens: setting::text(conf, k8s + "kerberos.tokenSecret.name"),
+    };
+    let found = #{ env: #{}, claims: [] };
+    if vars.secrets.is_empty() && vars.volumes.is_empty() && (vars.hadoop ?? vars.krb5 ?? vars.tokens) == () { return found; }
+
+    for secret in vars.secrets.keys() {
+        if secret.contains(".") || secret.len() > 56 {
+            refuse(`spec.driver.secrets: Spark cannot name a volume after the Secret ${to_json(secret)}; ` +
+                "mount it with spec.volumes and spec.driver.volumeMounts");
+        }
+    }
+    if vars.hadoop != () { found.env.HADOOP_CONF_DIR = "/opt/hadoop/conf"; }
+    if vars.tokens != () {
+        found.env.HADOOP_TOKEN_FILE_LOCATION = "/mnt/secrets/hadoop-credentials/" + setting::text(conf, k8s + "kerberos.tokenSecret.itemKey");
+    }
+    for volume in vars.volumes {
+        if volume.claim != () { found.claims.push(volume.claim); }
+    }
+    found.layer = render("kubeflow/submit/conf-volumes.yaml.j2", vars);
+    found
+}
+
+const REQUIRED_KEYS = #{
+    emptyDir: ["mount.path"],
+    hostPath: ["mount.path", "options.path"],
+    nfs: ["mount.path", "options.path", "options.server"],
+    persistentVolumeClaim: ["mount.path", "options.claimName"],
+};
+
+private fn volumes(conf, prefix) {
+    let all = "spark.kubernetes.driver.volumes.";
+    let stems = [];
+    for key in unprefixed(conf, all).keys() {
+        let parts = key.split(".");
+        if parts.len() < 3 || parts[0] !in global::REQUIRED_KEYS {
+            setting::bad(all + key, `write ${all}TYPE.NAME.…, with emptyDir, hostPath, nfs or persistentVolumeClaim as TYPE`);
+        }
+        stems.push([parts[0], parts[1]]);
+    }
+    let found = [];
+    for (stem, index) in stems.unique() {
+        let own = `${all}${stem[0]}.${stem[1]}.`;
+        for key in global::REQUIRED_KEYS[stem[0]] {
+            if own + key !in conf { setting::bad(own + key, "the volume needs this key; set it"); }
+        }
+        let volume = #{
+            type: stem[0],
+            name: stem[1],
+            mount: unprefixed(conf, own + "mount."),
+            read_only: setting::is_on(conf, own + "mount.readOnly"),
+            options: copy(unprefixed(conf, own + "options.")),
+        };
+        if volume.type == "persistentVolumeClaim" {
+            volume.options.claimName = volume.options.claimName.replaced("OnDemand", `${prefix}-driver-pvc-${index}`);
+            volume.claim = claim(conf, own, volume.options);
+        }
+        found.push(volume);
+    }
+    found
+}
+
+private fn claim(conf, own, options) {
+    if options.storageClass == () || options.sizeLimit == () {
+        if conf[own + "options.claimName"] == "OnDemand" {
+            setting::bad(own + "options.claimName", "an OnDemand claim needs options.storageClass and options.sizeLimit");
+        }
+        return;
+    }
+    #{
+        name: options.claimName,
+        storage_class: options.storageClass,
+        size: options.sizeLimit,
+        labels: unprefixed(conf, own + "label."),
+        annotations: unprefixed(conf, own + "annotation."),
+        access_mode: if setting::is_on(conf, "spark.kubernetes.legacy.useReadWriteOnceAccessMode") { "ReadWriteOnce" } else { "ReadWriteOncePod" },
+    }
+}

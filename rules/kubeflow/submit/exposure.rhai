@@ -1,0 +1,108 @@
+// The Services and Ingresses in front of the driver: one pair for the UI, and one for each of spec.driverIngressOptions.
+
+import "names" as names;
+import "submitter" as submitter;
+
+const DEFAULT_UI_PORT = 4040;
+
+fn children(ctx, app, id) {
+    let name = app.metadata.name;
+    let children = [];
+    if ctx.settings.uiService.enable {
+        let options = app.spec.sparkUIOptions;
+        let target = ui_target_port(app.spec);
+        children += pair(ctx, app, id, options ?? #{}, #{
+            service: names::fit(name, "ui-svc"),
+            ingress: names::fit(name, "ui-ingress"),
+            port: if options == () { target } else { options.servicePort ?? global::DEFAULT_UI_PORT },
+            target_port: target,
+            port_name: "spark-driver-ui-port",
+            url_format: ui_url_format(ctx),
+        });
+    }
+    for options in app.spec.driverIngressOptions ?? [] {
+        // An adopted run was never validated here.
+        if options.servicePort == () { continue; }
+        children += pair(ctx, app, id, options, #{
+            service: names::fit(name, `driver-${options.servicePort}`),
+            ingress: names::fit(name, `ing-${options.servicePort}`),
+            port: options.servicePort,
+            target_port: options.servicePort,
+            port_name: `driver-ing-${options.servicePort}`,
+            url_format: options.ingressURLFormat ?? "",
+        });
+    }
+    children
+}
+
+/// Tells a UI that is served under a path where its links must point.
+fn proxy_conf(ctx, app, id) {
+    let conf = #{};
+    let format = ui_url_format(ctx);
+    if format == "" { return conf; }
+    let path = url(ctx, app, id, format).path;
+    if path == "" { return conf; }
+    if app.spec.sparkConf?["spark.ui.proxyBase"] == () { conf["spark.ui.proxyBase"] = path; }
+    if app.spec.sparkConf?["spark.ui.proxyRedirectUri"] == () { conf["spark.ui.proxyRedirectUri"] = "/"; }
+    conf
+}
+
+fn ui_info(ctx, app) {
+    let info = #{};
+    let service = ctx.child("Service", names::fit(app.metadata.name, "ui-svc"));
+    if service != () {
+        let ip = service.spec.clusterIP ?? "";
+        info.webUIServiceName = service.metadata.name;
+        info.webUIPort = service.spec.ports[0].port;
+        if ip != "" { info.webUIAddress = if ip.contains(":") { `[${ip}]:${info.webUIPort}` } else { `${ip}:${info.webUIPort}` }; }
+    }
+    let format = ui_url_format(ctx);
+    let ingress = if format != "" { ctx.child("Ingress", names::fit(app.metadata.name, "ui-ingress")) };
+    if ingress != () {
+        info.webUIIngressName = ingress.metadata.name;
+        info.webUIIngressAddress = url(ctx, app, ingress.metadata.labels?["sparkoperator.k8s.io/submission-id"] ?? "", format).whole;
+    }
+    info
+}
+
+/// Empty if the UI gets no Ingress.
+fn ui_url_format(ctx) {
+    let settings = ctx.settings;
+    if settings.uiService.enable && settings.uiIngress.enable { settings.uiIngress.urlFormat } else { "" }
+}
+
+private fn pair(ctx, app, id, options, endpoint) {
+    let vars = endpoint + #{ app: app.metadata.name, options: options };
+    let service = render("kubeflow/submit/service.yaml.j2", vars + #{
+        labels: (options.serviceLabels ?? #{}) + names::child_labels(app, id),
+    });
+    if endpoint.url_format == "" { return [service]; }
+    let ingress = render("kubeflow/submit/ingress.yaml.j2", vars + #{
+        labels: names::run_labels(app, id),
+        url: url(ctx, app, id, endpoint.url_format),
+        site: if ctx.settings.uiIngress.enable { ctx.settings.uiIngress } else { #{} },
+    });
+    [service, ingress]
+}
+
+private fn ui_target_port(spec) {
+    let given = spec.sparkConf?["spark.ui.port"] ?? "";
+    if given.matches(`^[0-9]{1,5}$`) { parse_int(given) } else { global::DEFAULT_UI_PORT }
+}
+
+private fn url(ctx, app, id, format) {
+    let whole = format
+        .replace_all(`\{\{\s*\$appName\s*\}\}`, app.metadata.name)
+        .replace_all(`\{\{\s*\$appNamespace\s*\}\}`, app.metadata.namespace);
+    if whole.contains("$appId") { whole = whole.replace_all(`\{\{\s*\$appId\s*\}\}`, id_in_url(ctx, app, id)); }
+    if !whole.contains("://") { whole = `http://${whole}`; }
+    let parts = whole.captures(`://([^/:?#]*)(?::[0-9]*)?([^?#]*)`);
+    #{ whole: whole, host: parts[1], path: parts[2] }
+}
+
+// An adopted run keeps the id in its status. A submit Job draws its id only after the URL has gone into the conf,
+// so its URL has the derived one.
+private fn id_in_url(ctx, app, id) {
+    let recorded = if app.status?.submissionID == id { app.status.sparkApplicationId };
+    if (recorded ?? "") == "" || submitter::uses_job(ctx, app) { names::application_id(id) } else { recorded }
+}

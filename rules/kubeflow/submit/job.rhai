@@ -1,0 +1,134 @@
+// The Job submitter: the real spark-submit, in the application's image and under its service account.
+//
+// It cannot make two drivers. The Job is never retried, and the driver's name is fixed, so a second spark-submit would
+// be refused. The driver's template carries the owner and the hold, so Spark's pod is a child like a native one.
+
+import "names" as names;
+import "program" as program;
+import "pods" as pods;
+import "pod_template" as pod_template;
+import "driver_conf" as driver_conf;
+import "scratch" as scratch;
+import "submitter" as submitter;
+import "spark/conf" as setting;
+
+const TEMPLATES = "/opt/spark/submit";
+
+const FLAGS = #{
+    "spark.master": "--master",
+    "spark.app.name": "--name",
+    "spark.jars": "--jars",
+    "spark.files": "--files",
+    "spark.submit.pyFiles": "--py-files",
+    "spark.archives": "--archives",
+    "spark.jars.packages": "--packages",
+    "spark.jars.excludes": "--exclude-packages",
+    "spark.jars.repositories": "--repositories",
+};
+
+/// The pod templates' ConfigMap, then the Job.
+fn children(ctx, app, id, conf, executor_template) {
+    let driver = pod_template::build(ctx, app, "driver", id, conf);
+    let data = #{ "driver-pod-template.yaml": driver.text, "executor-pod-template.yaml": executor_template };
+    let templates = render("kubeflow/submit/config-map.yaml.j2", #{
+        name: `${app.metadata.name}-${names::unique([id, data])}-submit`,
+        labels: names::child_labels(app, id),
+        data: data,
+    });
+    conf = freeze(conf + driver.conf + #{
+        "spark.kubernetes.driver.podTemplateFile": `${global::TEMPLATES}/driver-pod-template.yaml`,
+        "spark.kubernetes.executor.podTemplateFile": `${global::TEMPLATES}/executor-pod-template.yaml`,
+    });
+    let like = like_driver(driver.pod, conf);
+    let job = render("kubeflow/submit/job.yaml.j2", #{
+        name: names::fit(app.metadata.name, `submit-${names::unique(id).sub_string(0, 8)}`),
+        labels: names::run_labels(app, id),
+        settings: ctx.settings.submitter,
+        arguments: arguments(app.spec, conf),
+        templates: #{ config_map: templates.metadata.name, path: global::TEMPLATES },
+        driver: driver_conf::pod(conf, "java"),
+        node_selector: (like.spec.nodeSelector ?? #{}) + driver_conf::node_selector(conf, "driver"),
+        spec: like.spec,
+        main: like.main,
+    });
+    [templates, job]
+}
+
+fn completed(job) {
+    condition(job, "Complete") != ()
+}
+
+/// Why the Job failed, in spark-submit's words if it had any; `()` if it has not.
+fn failure(ctx, job) {
+    let failed = condition(job, "Failed") ?? condition(job, "FailureTarget");
+    if failed == () { return; }
+    let id = job.metadata.labels["sparkoperator.k8s.io/submission-id"];
+    for pod in ctx.observed("submitters") {
+        if pod.metadata.labels?["sparkoperator.k8s.io/submission-id"] != id { continue; }
+        for container in (pod.status?.initContainerStatuses ?? []) + (pod.status?.containerStatuses ?? []) {
+            let end = container.state?.terminated;
+            if (end?.exitCode ?? 0) != 0 { return `exit code ${end.exitCode}: ${cause(end.message ?? end.reason ?? "")}`; }
+        }
+    }
+    `Job ${job.metadata.name} failed: ${failed.message ?? failed.reason ?? "no reason given"}`
+}
+
+/// The lines of a JVM's last words that say what went wrong, without the stack.
+private fn cause(log) {
+    let causes = [];
+    let last = "";
+    for line in log.split("\n") {
+        if line.matches(`^(Exception in thread|Caused by:|Error:)`) { causes.push(line.replace_all(`^Exception in thread "[^"]*" `, "")); }
+        if !line.matches(`^\s*$|^\s+(at |\.\.\. )| INFO `) { last = line; }
+    }
+    if causes.is_empty() { last } else { causes.join(" ") }
+}
+
+private fn condition(job, type) {
+    for condition in job.status?.conditions ?? [] {
+        if condition.type == type && condition.status == "True" { return condition; }
+    }
+}
+
+private fn arguments(spec, conf) {
+    let flags = global::FLAGS;
+    let words = ["--deploy-mode", "cluster"];
+    if (spec.mainClass ?? "") != "" { words += ["--class", spec.mainClass]; }
+    if (spec.proxyUser ?? "") != "" { words += ["--proxy-user", spec.proxyUser]; }
+    for key in conf.keys() {
+        if key.contains("=") { setting::bad(key, `spark-submit would cut the key at "="; remove that`); }
+        words += if key in flags && conf[key] != "" { [flags[key], conf[key]] } else { ["--conf", `${key}=${conf[key]}`] };
+    }
+    // Anything else would be read as one more option.
+    if spec.mainApplicationFile.starts_with("-") { refuse(`spec.mainApplicationFile starts with "-"; write a path or a URI`); }
+    let literal = [];
+    for word in words + program::command_line(spec) {
+        // The kubelet expands $(NAME) in arguments, and these are meant for the driver.
+        literal.push(if word.matches(`\$[$(]`) { word.replaced("$", "$$") } else { word });
+    }
+    literal
+}
+
+/// The submitter sees the files, credentials and network that the driver will: `#{ spec, main }`.
+/// It leaves out scratch space and the claims that Spark has yet to create.
+private fn like_driver(template, conf) {
+    let pod = copy(template);
+    let storage = driver_conf::storage(conf, "unborn");
+    if storage.layer != () { pod = pods::laid(pod, storage.layer); }
+    let unborn = pods::names_of(storage.claims);
+    let main = pod.spec.containers[0];
+    let used = pods::used_volumes([main]);
+
+    let volumes = [];
+    for volume in pod.spec.volumes ?? [] {
+        if volume.name in used && !scratch::is_scratch(volume.name) && volume.persistentVolumeClaim?.claimName !in unborn {
+            volumes.push(volume);
+        }
+    }
+    let kept = pods::names_of(volumes);
+    let mounts = [];
+    for mount in main.volumeMounts ?? [] {
+        if mount.name in kept { mounts.push(mount); }
+    }
+    #{ spec: pod.spec + #{ volumes: volumes }, main: main + #{ volumeMounts: mounts } }
+}

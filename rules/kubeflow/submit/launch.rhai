@@ -1,0 +1,68 @@
+// Turns one attempt of a SparkApplication into its children. `app` is always the result of `spec::defaulted`.
+//
+//   spec ─ conf ─┬─ native: what spark-submit would create, from templates
+//                └─ job:    a Job that runs the real spark-submit
+
+import "names" as names;
+import "conf" as spark_conf;
+import "warnings" as warnings;
+import "monitoring" as monitoring;
+import "exposure" as exposure;
+import "gangs" as gangs;
+import "pod_template" as pod_template;
+import "submitter" as submitter;
+import "native" as native;
+import "job" as job;
+
+/// Plans every child of an attempt. The pod or Job comes last, so that it starts with all it mounts in place.
+fn launch(ctx, plan, app, attempt) {
+    let id = attempt.id;
+    let by_job = uses_job(ctx, app);
+    let conf = spark_conf::of(app, id);
+    for warning in warnings::of(ctx, app, conf, by_job) {
+        plan.event("Warning", "SparkApplicationFieldIgnored", warning);
+    }
+
+    let gang = gangs::of(ctx, app, conf);
+    let executor = pod_template::build(ctx, app, "executor", id, conf);
+    let added = exposure::proxy_conf(ctx, app, id) + monitoring::conf(app, conf) + gang.conf + executor.conf;
+    conf = freeze(conf + added + #{ "spark.master": ctx.settings.master });
+
+    let children = monitoring::config_maps(app, id) + gang.groups;
+    children += if by_job {
+        job::children(ctx, app, id, conf, executor.text)
+    } else {
+        native::children(ctx, app, id, conf, executor.text)
+    };
+    let last = children.pop();
+    for child in children { plan.create(child, #{ optional: may_exist(child) }); }
+    keep(ctx, plan, app, id);
+    plan.create(last);
+}
+
+/// Plans the children that are kept in repair while a run is live. The run goes on without one that is refused.
+fn keep(ctx, plan, app, id) {
+    for child in exposure::children(ctx, app, id) { plan.apply(child, #{ optional: true }); }
+    if app.spec.driverPodDisruptionBudget == true && ctx.settings.driverPodDisruptionBudget.enable {
+        let budget = render("kubeflow/submit/disruption-budget.yaml.j2", #{ name: names::driver(app), app: app.metadata.name });
+        plan.apply(budget, #{ optional: true });
+    }
+}
+
+fn driver_name(ctx, app) {
+    names::driver(app)
+}
+
+fn uses_job(ctx, app) {
+    submitter::uses_job(ctx, app)
+}
+
+/// The `webUI…` keys of `status.driverInfo`.
+fn ui_info(ctx, app) {
+    exposure::ui_info(ctx, app)
+}
+
+// A claim that the user named may be theirs already; the driver then mounts it as it is.
+private fn may_exist(child) {
+    child.kind == "PersistentVolumeClaim" && !child.metadata.name.matches(`-[0-9a-f]{16}-driver-pvc-`)
+}

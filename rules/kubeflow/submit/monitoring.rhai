@@ -1,0 +1,80 @@
+// spec.monitoring: Spark's metrics go to JMX, where Prometheus' Java agent serves them.
+
+import "names" as names;
+
+const DIRECTORY = "/etc/metrics/conf";
+const DEFAULT_PORT = 8090;
+
+fn conf(app, conf) {
+    let monitoring = app.spec.monitoring;
+    let exporter = monitoring?.prometheus;
+    if exporter == () { return #{}; }
+    let port = exporter.port ?? global::DEFAULT_PORT;
+    let agent = `-javaagent:${exporter.jmxExporterJar}=${port}:${given(exporter.configFile) ?? `${global::DIRECTORY}/prometheus.yaml`}`;
+    let added = #{
+        "spark.metrics.namespace": `${app.metadata.namespace}.${app.metadata.name}`,
+        "spark.metrics.conf": given(monitoring.metricsPropertiesFile) ?? `${global::DIRECTORY}/metrics.properties`,
+    };
+    for role in ["driver", "executor"] {
+        if !exposes(app.spec, role) { continue; }
+        let key = `spark.${role}.extraJavaOptions`;
+        let options = conf[key] ?? "";
+        // A second agent on the same port would stop the JVM from starting.
+        if !options.contains(agent) { added[key] = `${options} ${agent}`.trimmed(); }
+        let scrape = #{ scrape: "true", port: port.to_string(), path: "/metrics" };
+        added += copy(prefixed(scrape, `spark.kubernetes.${role}.annotation.prometheus.io/`));
+    }
+    added
+}
+
+/// The ConfigMap with the files that the image does not bring, if there are any.
+fn config_maps(app, id) {
+    if !has_files(app.spec) { return []; }
+    let data = files(app.spec.monitoring);
+    [render("kubeflow/submit/config-map.yaml.j2", #{ name: config_map_name(app, id, data), labels: names::child_labels(app, id), data: data })]
+}
+
+/// That ConfigMap's mount. Both roles get it, since both read `spark.metrics.conf`.
+fn mounts(app, id) {
+    if !has_files(app.spec) { return []; }
+    let name = config_map_name(app, id, files(app.spec.monitoring));
+    [#{ name: name, volume: names::volume(`${app.metadata.name}-prom-conf`), path: global::DIRECTORY }]
+}
+
+fn container_port(spec, role) {
+    if !has_files(spec) || !exposes(spec, role) { return; }
+    let exporter = spec.monitoring.prometheus;
+    #{ name: given(exporter.portName) ?? "jmx-exporter", number: exporter.port ?? global::DEFAULT_PORT }
+}
+
+fn exposes(spec, role) {
+    spec.monitoring?[if role == "driver" { "exposeDriverMetrics" } else { "exposeExecutorMetrics" }] == true
+}
+
+private fn has_files(spec) {
+    let exporter = spec.monitoring?.prometheus;
+    exporter != () && (given(exporter.configFile) == () || given(spec.monitoring.metricsPropertiesFile) == ())
+}
+
+private fn files(monitoring) {
+    let data = #{};
+    if given(monitoring.metricsPropertiesFile) == () {
+        data["metrics.properties"] = given(monitoring.metricsProperties) ?? to_properties(#{
+            "*.sink.jmx.class": "org.apache.spark.metrics.sink.JmxSink",
+            "driver.source.jvm.class": "org.apache.spark.metrics.source.JvmSource",
+            "executor.source.jvm.class": "org.apache.spark.metrics.source.JvmSource",
+        });
+    }
+    if given(monitoring.prometheus.configFile) == () {
+        data["prometheus.yaml"] = given(monitoring.prometheus.configuration) ?? to_yaml(render("kubeflow/submit/jmx-exporter.yaml.j2", #{}));
+    }
+    data
+}
+
+private fn config_map_name(app, id, data) {
+    `${app.metadata.name}-${names::unique([id, data])}-prom-conf`
+}
+
+private fn given(text) {
+    if text != "" { text }
+}

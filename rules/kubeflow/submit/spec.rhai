@@ -1,0 +1,46 @@
+// A SparkApplication as the rest of the pack reads it: with its defaults, and checked.
+
+import "validation" as validation;
+
+/// The application with the defaults that Kubeflow's webhook would have stored.
+fn defaulted(app) {
+    let spec = app.spec ?? #{};
+    let conf = spec.sparkConf ?? #{};
+
+    let restart = #{ type: "Never" } + (spec.restartPolicy ?? #{});
+    if restart.type != "Never" {
+        restart = #{ onFailureRetryInterval: 5, onSubmissionFailureRetryInterval: 5 } + restart;
+    }
+    let filled = #{
+        type: spec.type ?? "Scala",
+        mode: spec.mode ?? "cluster",
+        restartPolicy: restart,
+        driver: sized(spec, conf, "driver"),
+        executor: sized(spec, conf, "executor"),
+    };
+
+    let dynamic = spec.dynamicAllocation;
+    if dynamic?.enabled == true {
+        filled.dynamicAllocation = #{ shuffleTrackingEnabled: true } + dynamic;
+    } else if (conf["spark.executor.instances"] ?? "") == "" && (dynamic != () || !scales_by_conf(conf)) {
+        filled.executor = #{ instances: 1 } + filled.executor;
+    }
+    freeze(app + #{ spec: spec + filled })
+}
+
+/// Why a defaulted application cannot be submitted; empty if it can.
+fn problems(ctx, app) {
+    validation::problems(ctx, app)
+}
+
+private fn sized(spec, conf, role) {
+    let defaults = #{};
+    if conf[`spark.${role}.cores`] == () { defaults.cores = 1; }
+    if conf[`spark.${role}.memory`] == () { defaults.memory = "1g"; }
+    defaults + (spec[role] ?? #{})
+}
+
+// Read plainly, since defaults are applied on every pass and must never refuse.
+private fn scales_by_conf(conf) {
+    conf["spark.dynamicAllocation.enabled"]?.trimmed()?.to_lower() == "true"
+}

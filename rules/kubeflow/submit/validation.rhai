@@ -1,0 +1,160 @@
+// What makes a SparkApplication impossible to submit. Where Kubeflow's webhook has a check, its message is kept.
+// A bad value that only `sparkConf` can hold is refused where it is read.
+
+import "spark/conf" as setting;
+import "spark/size" as size;
+import "spark/version" as version;
+import "pods" as pods;
+import "scratch" as scratch;
+import "submitter" as submitter;
+import "gangs" as gangs;
+
+fn problems(ctx, app) {
+    let spec = app.spec;
+    let found = name(app.metadata.name)
+        + placement(spec)
+        + ingress_options(spec.driverIngressOptions ?? [])
+        + setting::denied(spec.sparkConf, app.metadata.namespace)
+        + main_program(spec)
+        + reserved_labels("metadata.labels", app.metadata.labels);
+    for role in ["driver", "executor"] {
+        found += sizes(spec, role);
+        found += pod(spec, role);
+        found += scratch::problems(spec, role);
+    }
+    found + submitter::problems(ctx, app) + gangs::problems(ctx, app)
+}
+
+private fn name(name) {
+    if name.len() <= 63 && name.matches(`^[a-z]([-a-z0-9]*[a-z0-9])?$`) { return []; }
+    [`invalid SparkApplication name "${name}": use at most 63 lower-case letters, digits and "-", ` +
+        "starting with a letter and ending with a letter or digit"]
+}
+
+private fn placement(spec) {
+    let found = [];
+    let templated = spec.driver.template != () || spec.executor.template != ();
+    if templated && !version::at_least(spec.sparkVersion, 3, 0) {
+        found.push("pod template feature requires Spark version 3.0.0 or higher; check spec.sparkVersion");
+    }
+    if filled(spec.nodeSelector) && (filled(spec.driver.nodeSelector) || filled(spec.executor.nodeSelector)) {
+        found.push("node selector cannot be defined at both SparkApplication and Driver/Executor; " +
+            "move spec.nodeSelector into the roles");
+    }
+    found
+}
+
+private fn ingress_options(entries) {
+    let found = [];
+    let ports = [];
+    let formats = [];
+    for (entry, index) in entries {
+        let format = entry.ingressURLFormat ?? "";
+        let at = `(spec.driverIngressOptions[${index}])`;
+        if entry.servicePort == () {
+            found.push(`DriverIngressOptions has nill ServicePort ${at}`);
+        } else if entry.servicePort in ports {
+            found.push(`DriverIngressOptions has duplicate ServicePort: ${entry.servicePort} ${at}`);
+        }
+        if format == "" {
+            found.push(`DriverIngressOptions has empty IngressURLFormat ${at}`);
+        } else if format in formats {
+            found.push(`DriverIngressOptions has duplicate IngressURLFormat: ${format} ${at}`);
+        }
+        ports.push(entry.servicePort);
+        formats.push(format);
+    }
+    found
+}
+
+private fn main_program(spec) {
+    let found = [];
+    if spec.mode != "cluster" {
+        found.push(`spec.mode: "${spec.mode}" would run the driver inside the operator; write "cluster"`);
+    }
+    if (spec.mainApplicationFile ?? "") == "" {
+        found.push("spec.mainApplicationFile is empty; name the program, such as local:///opt/app/main.py");
+    }
+    if spec.mainClass == "org.apache.spark.sql.connect.service.SparkConnectServer" {
+        found.push("spec.mainClass: Spark cannot submit its Connect server; create a SparkConnect instead");
+    }
+    if spec.pythonVersion == "2" {
+        found.push(`spec.pythonVersion: Spark no longer runs Python 2; write "3"`);
+    }
+    let factor = spec.memoryOverheadFactor ?? "";
+    if factor != "" && !setting::is_fraction(factor) {
+        found.push(`spec.memoryOverheadFactor: ${to_json(factor)} is not a fraction; write one such as "0.2"`);
+    }
+    let options = spec.driver.javaOptions ?? spec.sparkConf?["spark.driver.extraJavaOptions"] ?? "";
+    if options.contains("-Xmx") {
+        let field = source(spec, "driver", "javaOptions", "spark.driver.extraJavaOptions");
+        found.push(`${field}: Spark does not allow -Xmx here; set spec.driver.memory`);
+    }
+    found
+}
+
+private fn sizes(spec, role) {
+    let found = [];
+    let fields = spec[role];
+    for field in ["memory", "memoryOverhead"] {
+        let key = `spark.${role}.${field}`;
+        let text = fields[field] ?? spec.sparkConf?[key] ?? "";
+        if text == "" || text.contains("${") { continue; }
+        let mib = size::mib(text);
+        if mib == () {
+            found.push(`${source(spec, role, field, key)}: ${size::complaint(text)}`);
+        } else if mib == 0 && field == "memory" {
+            found.push(`${source(spec, role, field, key)}: "${text}" is less than 1 MiB; write a size such as "1g"`);
+        }
+    }
+    for field in ["coreRequest", "coreLimit"] {
+        let text = fields[field] ?? "";
+        if text != "" && !is_quantity(text) {
+            found.push(`spec.${role}.${field}: ${to_json(text)} is not a CPU quantity; write one such as "500m" or "2"`);
+        }
+    }
+    let limit = pods::memory_limit(fields);
+    if limit != () && !is_quantity(limit) {
+        found.push(`spec.${role}.memoryLimit: ${to_json(fields.memoryLimit)} is not a size; write one such as "2g" or "2Gi"`);
+    }
+    found
+}
+
+private fn pod(spec, role) {
+    let fields = spec[role];
+    let found = reserved_labels(`spec.${role}.labels`, fields.labels);
+    if spec.sparkConf != () {
+        found += reserved_labels("spec.sparkConf", unprefixed(spec.sparkConf, `spark.kubernetes.${role}.label.`));
+    }
+    if (fields.image ?? "") == "" && (spec.image ?? "") == "" {
+        found.push(`the ${role} has no image; set spec.image or spec.${role}.image`);
+    }
+    if fields.template != () {
+        for error in conform(fields.template, "PodTemplateSpec").errors { found.push(`spec.${role}.template.${error}`); }
+    }
+    found
+}
+
+private fn reserved_labels(field, labels) {
+    let found = [];
+    if labels == () { return found; }
+    for label in ["spark-app-name", "spark-app-selector", "spark-role", "spark-version"] {
+        if label in labels { found.push(`${field}: Spark sets the pod label ${label} itself; remove it`); }
+    }
+    found
+}
+
+/// Where the user wrote a value that has both a field and a conf key.
+private fn source(spec, role, field, key) {
+    if spec[role][field] != () { `spec.${role}.${field}` } else { `spec.sparkConf["${key}"]` }
+}
+
+private fn is_quantity(text) {
+    let amount = -1.0;
+    try { amount = quantity(text); } catch { return false; }
+    amount >= 0.0
+}
+
+private fn filled(map) {
+    map != () && !map.is_empty()
+}

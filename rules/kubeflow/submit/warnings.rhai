@@ -1,0 +1,250 @@
+// The fields that cannot take effect as an application is written. Each gets a warning; none stops the run.
+
+import "spark/conf" as setting;
+import "program" as program;
+import "pods" as pods;
+import "monitoring" as monitoring;
+import "exposure" as exposure;
+import "gangs" as gangs;
+import "submitter" as submitter;
+
+fn of(ctx, app, conf, by_job) {
+    let spec = app.spec;
+    let found = retries(spec) + main_program(spec) + scheduling(ctx, app) + operator_settings(ctx, spec);
+    if spec.sparkConf != () { found += spark_conf(spec, conf); }
+    if spec.volumes != () { found += unused_volumes(spec); }
+    if spec.monitoring != () { found += metrics(spec); }
+    if spec.dynamicAllocation != () && spec.dynamicAllocation.enabled != true {
+        let fields = ["initialExecutors", "minExecutors", "maxExecutors", "shuffleTrackingEnabled", "shuffleTrackingTimeout"];
+        found += each_set(spec.dynamicAllocation, "spec.dynamicAllocation", fields, "spec.dynamicAllocation.enabled is not true");
+    }
+    for role in ["driver", "executor"] {
+        found += role_fields(spec, role);
+        if spec[role].template != () { found += template(app, role, conf); }
+    }
+    found += executors(spec, conf);
+    if by_job { found += submit_job(spec, conf); }
+    found
+}
+
+private fn ignored(field, why) {
+    `${field} was not applied: ${why}`
+}
+
+/// A warning for each of these fields that is set.
+private fn each_set(object, path, fields, why) {
+    let found = [];
+    for field in fields {
+        let value = object?[field];
+        if value == () || value == "" || (is_map(value) || type_of(value) == "array") && value.is_empty() { continue; }
+        found.push(ignored(`${path}.${field}`, why));
+    }
+    found
+}
+
+private fn retries(spec) {
+    let policy = spec.restartPolicy;
+    let unused = switch policy.type {
+        "Never" => ["onFailureRetries", "onSubmissionFailureRetries", "onFailureRetryInterval", "onSubmissionFailureRetryInterval"],
+        "Always" => ["onFailureRetries", "onSubmissionFailureRetries"],
+        _ => [],
+    };
+    each_set(spec, "spec", ["failureRetries", "retryInterval"], "Kubeflow's API never used it; set spec.restartPolicy")
+        + each_set(policy, "spec.restartPolicy", unused, `the policy's type is ${policy.type}; write OnFailure`)
+}
+
+private fn main_program(spec) {
+    let language = program::language(spec);
+    let declared = switch spec.type { "Python" => "python", "R" => "r", _ => "java" };
+    let found = [];
+    if declared != language {
+        found.push(ignored("spec.type", `Spark goes by the ending of spec.mainApplicationFile, and takes it for ${language}`));
+    }
+    if language != "java" { found += each_set(spec, "spec", ["mainClass"], "only a jar has a main class"); }
+    found
+}
+
+private fn scheduling(ctx, app) {
+    let spec = app.spec;
+    let found = [];
+    let named = spec.batchScheduler ?? "";
+    let chosen = gangs::chosen(ctx, app);
+    if named != "" {
+        if chosen == () {
+            found.push("spec.batchScheduler only names the pods' scheduler, and makes no gang: " +
+                "the setting kubeflow.batchScheduler.enable is false");
+        }
+        for role in ["driver", "executor"] {
+            if spec[role].schedulerName != named {
+                found += each_set(spec[role], `spec.${role}`, ["schedulerName"], "spec.batchScheduler wins");
+            }
+        }
+    }
+    let options = spec.batchSchedulerOptions;
+    if options == () { return found; }
+    let all = ["queue", "priorityClassName", "resources"];
+    let path = "spec.batchSchedulerOptions";
+    found + switch chosen ?? "" {
+        "" => each_set(options, path, all, "no batch scheduler is in use"),
+        "volcano" => if gangs::has_own_group(spec) { each_set(options, path, all, "the driver names its own PodGroup") } else { [] },
+        "yunikorn" => each_set(options, path, ["priorityClassName", "resources"], "only Volcano uses it"),
+        _ => each_set(options, path, all, `${chosen} has no options`),
+    }
+}
+
+private fn operator_settings(ctx, spec) {
+    let found = [];
+    if spec.driverPodDisruptionBudget == true && !ctx.settings.driverPodDisruptionBudget.enable {
+        found.push(ignored("spec.driverPodDisruptionBudget", "the setting kubeflow.driverPodDisruptionBudget.enable is false"));
+    }
+    if spec.sparkUIOptions == () { return found; }
+    if !ctx.settings.uiService.enable {
+        found += each_set(spec, "spec", ["sparkUIOptions"], "the setting kubeflow.uiService.enable is false");
+    } else if exposure::ui_url_format(ctx) == "" {
+        let why = "the UI has no Ingress without the settings kubeflow.uiIngress.enable and .urlFormat";
+        found += each_set(spec.sparkUIOptions, "spec.sparkUIOptions", ["ingressAnnotations", "ingressTLS"], why);
+    }
+    found
+}
+
+private fn spark_conf(spec, conf) {
+    let found = [];
+    for key in spec.sparkConf.keys() {
+        if conf[key] == spec.sparkConf[key] { continue; }
+        let role = key.captures(`^spark\.kubernetes\.(driver|executor)\.podTemplate(?:File|ContainerName)$`)?[1];
+        let why = if !key.starts_with("spark.") {
+            `Spark drops keys that do not start with "spark."`
+        } else if role == () {
+            "a field of the application sets the same key, and wins"
+        } else if submitter::remote_template(spec, role) == () {
+            `write the template in spec.${role}.template`
+        };
+        if why != () { found.push(ignored(`spec.sparkConf[${to_json(key)}]`, why)); }
+    }
+    found
+}
+
+private fn unused_volumes(spec) {
+    let used = [];
+    for role in ["driver", "executor"] {
+        let fields = spec[role];
+        let template = fields.template?.spec;
+        used += pods::used_volumes([fields] + (fields.sidecars ?? []) + (fields.initContainers ?? [])
+            + (template?.containers ?? []) + (template?.initContainers ?? []));
+    }
+    let found = [];
+    for (volume, index) in spec.volumes {
+        if volume.name !in used { found.push(ignored(`spec.volumes[${index}]`, `no container mounts ${volume.name}`)); }
+    }
+    found
+}
+
+private fn metrics(spec) {
+    let given = spec.monitoring;
+    let exporter = given.prometheus;
+    if exporter == () { return [ignored("spec.monitoring", "it needs spec.monitoring.prometheus")]; }
+    let path = "spec.monitoring.prometheus";
+    let found = [];
+    if (given.metricsPropertiesFile ?? "") != "" {
+        found += each_set(given, "spec.monitoring", ["metricsProperties"], "metricsPropertiesFile wins");
+    }
+    if (exporter.configFile ?? "") != "" { found += each_set(exporter, path, ["configuration"], "configFile wins"); }
+    if !monitoring::exposes(spec, "driver") && !monitoring::exposes(spec, "executor") {
+        found += each_set(exporter, path, ["jmxExporterJar", "port"], "neither role's metrics are exposed");
+    }
+    if monitoring::container_port(spec, "driver") == () {
+        found += each_set(exporter, path, ["portName"], "the driver declares no exporter port");
+    }
+    if monitoring::container_port(spec, "executor") != () {
+        found.push("spec.monitoring.exposeExecutorMetrics declares no container port, since Spark replaces an executor's ports; " +
+            "the exporter still listens, and the prometheus.io annotations point to it");
+    }
+    found
+}
+
+private fn role_fields(spec, role) {
+    let fields = spec[role];
+    let found = [];
+    if fields.gpu != () && !pods::has_gpu(fields) {
+        found.push(ignored(`spec.${role}.gpu`, "it needs a name and a quantity above 0"));
+    }
+    if (fields.memory ?? "").matches(`^[0-9]+$`) {
+        found.push(`spec.${role}.memory has no unit, so Spark reads it as MiB in some places and as bytes in others; write "${fields.memory}m"`);
+    }
+    if fields.volumeMounts == () { return found; }
+    let volumes = pods::names_of(spec.volumes) + pods::names_of(fields.template?.spec?.volumes);
+    for (mount, index) in fields.volumeMounts {
+        if mount.name !in volumes {
+            found.push(ignored(`spec.${role}.volumeMounts[${index}]`, `spec.volumes has no volume ${mount.name}`));
+        }
+    }
+    found
+}
+
+private fn template(app, role, conf) {
+    let path = `spec.${role}.template`;
+    let found = [];
+    for field in conform(app.spec[role].template, "PodTemplateSpec").unknown {
+        if field !in ["apiVersion", "kind"] { found.push(ignored(`${path}.${field}`, "a pod has no such field")); }
+    }
+    let pod = pods::template(app, role);
+    let main = pod.spec.containers[0];
+    let container = `${path}.spec.containers[${main.name}]`;
+    found += each_set(pod.metadata, `${path}.metadata`, ["name", "namespace"], "Spark sets it");
+    if pod.spec.restartPolicy != "Never" {
+        found += each_set(pod.spec, `${path}.spec`, ["restartPolicy"], "Spark's pods never restart; set spec.restartPolicy");
+    }
+    if main.image != conf[`spark.kubernetes.${role}.container.image`] {
+        found += each_set(main, container, ["image"], `Spark overwrites it; set spec.${role}.image`);
+    }
+    if main.imagePullPolicy != (conf["spark.kubernetes.container.image.pullPolicy"] ?? "IfNotPresent") {
+        found += each_set(main, container, ["imagePullPolicy"], "Spark overwrites it; set spec.imagePullPolicy");
+    }
+    let why = `Spark overwrites it; set spec.${role}.coreRequest, .memory and .memoryOverhead`;
+    found += each_set(main.resources?.requests, `${container}.resources.requests`, ["cpu", "memory"], why);
+    found += each_set(main.resources?.limits, `${container}.resources.limits`, ["memory"], why);
+    if role == "executor" { found += each_set(main, container, ["ports"], "Spark replaces an executor's ports"); }
+    found
+}
+
+// Spark builds an executor on top of its template, and so has the last word.
+private fn executors(spec, conf) {
+    let fields = spec.executor;
+    let path = "spec.executor";
+    let found = each_set(fields, path, ["memoryLimit"], "Spark makes an executor's limit equal its request; raise memoryOverhead instead")
+        + each_set(fields, path, ["ports"], "Spark replaces an executor's ports, though its process may still listen on them")
+        + early_references(fields, path);
+    if fields.lifecycle != () && setting::is_on(conf, "spark.decommission.enabled") {
+        found.push(ignored(`${path}.lifecycle`, "with spark.decommission.enabled Spark sets its own"));
+    }
+    if (spec.sparkVersion ?? "").matches(`^v?[0-2](\.|$)`) {
+        found += each_set(fields, path, [
+            "affinity", "configMaps", "dnsConfig", "env", "envFrom", "gpu", "hostAliases", "hostNetwork", "initContainers",
+            "lifecycle", "nodeSelector", "podSecurityContext", "priorityClassName", "schedulerName", "securityContext",
+            "shareProcessNamespace", "sidecars", "terminationGracePeriodSeconds", "tolerations", "volumeMounts",
+        ], "it travels in a pod template, which needs Spark 3.0");
+    }
+    found
+}
+
+private fn submit_job(spec, conf) {
+    let found = each_set(spec.driver, "spec.driver", ["memoryLimit"], "spark-submit makes the driver's limit equal its request")
+        + early_references(spec.driver, "spec.driver");
+    if "spark.kubernetes.file.upload.path" !in conf {
+        for upload in submitter::uploads(spec) {
+            found.push(`${upload}, but spark.kubernetes.file.upload.path is not set; for a file in the image, start with local://`);
+        }
+    }
+    found
+}
+
+private fn early_references(fields, path) {
+    let found = [];
+    for (variable, index) in fields.env ?? [] {
+        let name = (variable.value ?? "").captures(`\$\((SPARK_\w+)\)`)?[1];
+        if name != () && name !in pods::names_of(fields.env) {
+            found.push(`${path}.env[${index}]: $(${name}) will not be expanded, since Spark adds its variables after it`);
+        }
+    }
+    found
+}

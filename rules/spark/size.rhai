@@ -1,0 +1,28 @@
+// Spark's sizes: a whole number and a binary unit, such as 512m or 2g.
+
+const MIB_PER_UNIT = #{ m: 1, g: 1024, t: 1048576, p: 1073741824 };
+
+/// Whole MiB, rounded down; `()` if Spark would refuse the text. A bare number is MiB.
+fn mib(text) {
+    let parts = text.trimmed().to_lower().captures(`^([0-9]{1,18})(?:(b)|([kmgtp])b?)?$`);
+    if parts == () { return; }
+    let count = parse_int(parts[1]);
+    switch parts[2] ?? parts[3] ?? "m" {
+        "b" => count / 1048576,
+        "k" => count / 1024,
+        _ => if count < 1000000000 { count * global::MIB_PER_UNIT[parts[3] ?? "m"] },
+    }
+}
+
+/// Why `text` is not a size, and what to write instead.
+fn complaint(text) {
+    let parts = text.trimmed().to_lower().captures(`^([0-9]{1,6}(?:\.[0-9]+)?) *([mgt])i?b?$`);
+    let remedy = if parts == () {
+        `a whole number and k, m, g or t, such as "2g"`
+    } else if parts[1].contains(".") {
+        `"${(parse_float(parts[1]) * global::MIB_PER_UNIT[parts[2]]).to_int()}m"`
+    } else {
+        `"${parts[1]}${parts[2]}"`
+    };
+    `${to_json(text)} is not a Spark size; write ${remedy}`
+}

@@ -1,0 +1,9 @@
+// Spark versions, as users write them: 4, 3.5, v4.0.1, 4.1.0-preview2.
+
+/// Whether `text` names this release or a later one. A version that cannot be read is older than all.
+fn at_least(text, major, minor) {
+    let parts = (text ?? "").captures(`^v?([0-9]{1,9})(?:\.([0-9]{1,9}))?(?:$|[-+.])`);
+    if parts == () { return false; }
+    let given = parse_int(parts[1]);
+    given > major || given == major && parse_int(parts[2] ?? "0") >= minor
+}
