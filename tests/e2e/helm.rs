@@ -99,7 +99,7 @@ fn a_release_runs_jobs_through_a_policy_change_and_a_failover_and_leaves_nothing
     assert_eq!(driver["metadata"]["labels"]["policy"], "live");
     assert_eq!(release.pods(), pods);
 
-    // The leader goes in mid-job, with no grace.
+    // The leader is lost in mid-job.
     let leader = release.leader();
     release.kubectl(&["delete", "pod", &leader, "--force", "--grace-period=0"]);
     assert_eq!(computes_pi(&site, "second")["executionAttempts"], 1);

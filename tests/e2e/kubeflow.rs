@@ -109,7 +109,7 @@ fn a_client_queries_spark_connect_through_its_service() {
 #[test]
 #[ignore = "needs FIRESTEEL_E2E_KUBECONFIG"]
 fn a_job_completes_through_the_job_submitter() {
-    let site = Site::start("submitter", &["--set", "kubeflow.submitter=job"]);
+    let site = Site::start("submitter", &["--set", "kubeflow.submitter.mode=job"]);
     site.apply(include_str!("manifests/spark-pi.yaml"));
     site.until("the submit Job", || site.list("jobs", "").pop());
     assert_eq!(computes_pi(&site, "spark-pi")["executionAttempts"], 1);

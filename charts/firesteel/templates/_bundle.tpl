@@ -1,0 +1,55 @@
+{{/* Every pack's settings, as YAML. */}}
+{{- define "firesteel.settings" -}}
+{{- $kubeflow := pick .Values.controller
+  "driverPodCreationGracePeriod" "defaultTimeToLiveSeconds" "maxTrackedExecutorPerApp"
+  "scheduledSparkApplicationTimestampPrecision" "uiService" "uiIngress" "driverPodDisruptionBudget" "batchScheduler" }}
+{{- $_ := set $kubeflow "resourceQuotaEnforcement" .Values.webhook.resourceQuotaEnforcement }}
+
+{{- $given := .Values.prometheus.metrics }}
+{{- $metrics := pick $given "prefix" "labels" }}
+{{- if kindIs "string" $given.labels }}
+{{- $_ := set $metrics "labels" (nospace $given.labels | splitList "," | compact) }}
+{{- end }}
+{{- range $key, $buckets := pick $given "jobSubmitLatencyBuckets" "jobStartLatencyBuckets" }}
+{{- if $buckets }}
+{{- $_ := set $metrics $key (printf "[%s]" (join "," $buckets) | fromYamlArray) }}
+{{- end }}
+{{- end }}
+{{- $_ := set $kubeflow "prometheus" (dict "metrics" $metrics) }}
+
+{{- mergeOverwrite (dict "kubeflow" $kubeflow | deepCopy) .Values.settings | toYaml }}
+{{- end }}
+
+{{/* Takes root and paths. Not empty if each of those settings, such as "kubeflow.enabled", is on. */}}
+{{- define "firesteel.allOn" -}}
+{{- $settings := include "firesteel.settings" .root | fromYaml }}
+{{- $on := true }}
+{{- range .paths }}
+{{- $value := $settings }}
+{{- range splitList "." . }}
+{{- $value = get ($value | default dict) . }}
+{{- end }}
+{{- $on = and $on $value }}
+{{- end }}
+{{- if $on }}true{{ end }}
+{{- end }}
+
+{{/* The bundle that the values describe, as a ConfigMap's data. */}}
+{{- define "firesteel.bundleData" -}}
+{{- $data := dict "settings.yaml" (include "firesteel.settings" .) }}
+{{- range $path, $text := .Values.bundle.files }}
+{{- if eq $path "settings.yaml" }}
+{{- fail "bundle.files: settings.yaml is made from the value `settings`; put its contents there" }}
+{{- end }}
+{{- $_ := set $data (replace "/" "__" $path) $text }}
+{{- end }}
+{{- range $name, $source := .Values.policies }}
+{{- $_ := set $data (printf "policies__%s.rhai" (trimSuffix ".rhai" $name)) $source }}
+{{- end }}
+{{- with .Values.bundle.approved }}
+{{- $_ := set $data "approved" . }}
+{{- end }}
+{{- range $key, $text := $data }}
+{{ quote $key }}: {{ toJson $text }}
+{{- end }}
+{{- end }}

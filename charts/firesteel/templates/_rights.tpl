@@ -1,0 +1,57 @@
+{{/* Takes root and scope, "namespaced" or "cluster". The RBAC rules of that scope for these settings, as a JSON list. */}}
+{{- define "firesteel.rules" -}}
+{{- $rules := list }}
+{{- range .root.Files.Get "files/rights.yaml" | fromYamlArray }}
+{{- if include "firesteel.allOn" (dict "root" $.root "paths" .when) }}
+{{- $rules = concat $rules (get . $.scope | default list) }}
+{{- end }}
+{{- end }}
+{{- $rbac := .root.Values.controller.rbac }}
+{{- concat $rules (ternary $rbac.extraRules $rbac.extraClusterRules (eq .scope "namespaced")) | toJson }}
+{{- end }}
+
+{{/*
+A role and its binding. Takes root, name, rules, account and annotations; namespace, or none for a ClusterRole;
+and accountNamespace, if not the release's.
+*/}}
+{{- define "firesteel.grant" }}
+{{- $kind := ternary "ClusterRole" "Role" (empty .namespace) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+{{ include "firesteel.metadata" . }}
+rules: {{- toYaml .rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+{{ include "firesteel.metadata" . }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ .name | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ .account | quote }}
+    namespace: {{ .accountNamespace | default .root.Release.Namespace | quote }}
+{{- end }}
+
+{{/* Takes root, name, account and annotations. Grants the packs' rights wherever applications are served. */}}
+{{- define "firesteel.grantPacks" }}
+{{- $root := .root }}
+{{- $namespaced := include "firesteel.rules" (dict "root" $root "scope" "namespaced") | fromJsonArray }}
+{{- $cluster := include "firesteel.rules" (dict "root" $root "scope" "cluster") | fromJsonArray }}
+{{- /* Releases of one name in two namespaces must not share a role. */}}
+{{- $grant := merge (dict "name" (printf "%s:%s" $root.Release.Namespace .name)) (omit . "root") }}
+{{- $_ := set $grant "root" $root }}
+{{- if or (include "firesteel.everywhere" $root) $root.Values.spark.jobNamespaceSelector }}
+{{- $cluster = concat $cluster $namespaced }}
+{{- else if $namespaced }}
+{{- $_ := set $grant "rules" $namespaced }}
+{{- range include "firesteel.namespaces" $root | fromJsonArray }}
+{{- include "firesteel.grant" (set $grant "namespace" .) }}
+{{- end }}
+{{- end }}
+{{- if $cluster }}
+{{- include "firesteel.grant" (set (omit $grant "namespace") "rules" $cluster) }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,27 @@
+{{/* The namespaces that are served by name, as a JSON list. */}}
+{{- define "firesteel.namespaces" -}}
+{{ .Values.spark.jobNamespaces | compact | uniq | toJson }}
+{{- end }}
+
+{{/* Not empty if every namespace is served. */}}
+{{- define "firesteel.everywhere" -}}
+{{- with .Values.spark }}
+{{- if or (has "" .jobNamespaces) (not (or .jobNamespaces .jobNamespaceSelector)) }}true{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* What is served, and with which rules: the flags that `run` and `release-holds` share. */}}
+{{- define "firesteel.scopeArgs" -}}
+- --bundle=/etc/firesteel/values
+{{- if .Values.bundle.existingConfigMap }}
+- --bundle=/etc/firesteel/site
+{{- end }}
+{{- if not (include "firesteel.everywhere" .) }}
+{{- with .Values.spark.jobNamespaces }}
+- {{ printf "--namespaces=%s" (uniq . | join ",") | quote }}
+{{- end }}
+{{- with .Values.spark.jobNamespaceSelector }}
+- {{ printf "--namespace-selector=%s" . | quote }}
+{{- end }}
+{{- end }}
+{{- end }}

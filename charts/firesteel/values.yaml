@@ -1,0 +1,180 @@
+# A value that Kubeflow's spark-operator chart also has keeps its name and meaning.
+
+nameOverride: ""
+fullnameOverride: ""
+commonLabels: {}
+
+image:
+  # Where you pushed the image built from the Dockerfile.
+  registry: ""
+  repository: firesteel
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# --- Reloaded by the running pods, with no rollout ---
+
+# Rhai source by policy name: --set-file policies.spot=policies/spot.rhai
+policies: {}
+
+# Any setting of any pack. These win over the Kubeflow-style names further down.
+settings:
+  kubeflow:
+    enabled: true
+  stackable:
+    enabled: false
+
+bundle:
+  # Further files by their path in the bundle, such as `tests/spot.yaml` or `rules/mine/pack.yaml`.
+  files: {}
+  # The digest of a rejected bundle whose deletes and relaunches you accept.
+  approved: ""
+  # A ConfigMap of your own, from `firesteel configmap DIR`, laid over all of the above.
+  # Naming it rolls the pods once; its contents reload. The pods do not start without it.
+  existingConfigMap: ""
+
+# --- The rest ---
+
+crds:
+  # Installs those CRDs of the enabled packs that the cluster lacks, and upgrades those that this release installed.
+  # Uninstalling keeps them.
+  install: true
+
+hook:
+  # After an uninstall, a Job removes firesteel's finalizers, which nothing else would.
+  releaseHolds: true
+
+spark:
+  # Where applications are served. These must exist. An empty entry means every namespace.
+  jobNamespaces: [default]
+  # Also serves the namespaces that match this label selector. It needs cluster-wide rights.
+  jobNamespaceSelector: ""
+  # For drivers, in each namespace listed. Applications name it in `spec.driver.serviceAccount`.
+  serviceAccount:
+    create: true
+    # Default: FULLNAME-spark.
+    name: ""
+    annotations: {}
+    automountServiceAccountToken: true
+  rbac:
+    create: true
+    annotations: {}
+
+controller:
+  # One leads; the others stand by.
+  replicas: 1
+  workers: 16
+  logLevel: info
+  # `console` or `json`.
+  logEncoder: console
+  leaderElection:
+    enable: true
+    # Default: FULLNAME, in the release's namespace. Name Kubeflow's Lease here to take turns with it.
+    lockName: ""
+    lockNamespace: ""
+    leaseDuration: 15s
+    renewDeadline: 10s
+    retryPeriod: 2s
+
+  # Settings of the Kubeflow pack; see docs/kubeflow.md. They reload too.
+  driverPodCreationGracePeriod: 10s
+  defaultTimeToLiveSeconds: 0
+  maxTrackedExecutorPerApp: 1000
+  scheduledSparkApplicationTimestampPrecision: nanos
+  uiService:
+    enable: true
+  uiIngress:
+    enable: false
+    urlFormat: ""
+    ingressClassName: ""
+    tls: []
+    annotations: {}
+  driverPodDisruptionBudget:
+    enable: false
+  batchScheduler:
+    enable: false
+    kubeSchedulerNames: []
+    default: ""
+
+  serviceAccount:
+    create: true
+    # Default: FULLNAME.
+    name: ""
+    annotations: {}
+  rbac:
+    create: true
+    annotations: {}
+    # For packs of your own, and settings made in `bundle.existingConfigMap`; `firesteel rbac --bundle DIR` prints what
+    # they need. The first list is granted wherever applications are served, the second across the cluster.
+    extraRules: []
+    extraClusterRules: []
+
+  podDisruptionBudget:
+    # Needs more replicas than `minAvailable`.
+    enable: false
+    minAvailable: 1
+
+  labels: {}
+  annotations: {}
+  resources:
+    requests:
+      cpu: 50m
+      memory: 64Mi
+  env: []
+  envFrom: []
+  volumes: []
+  volumeMounts: []
+  sidecars: []
+  nodeSelector: {}
+  affinity: {}
+  tolerations: []
+  priorityClassName: ""
+  # A constraint with no `labelSelector` gets that of the operator's pods.
+  topologySpreadConstraints: []
+  podSecurityContext:
+    runAsNonRoot: true
+    runAsUser: 65532
+    runAsGroup: 65532
+    seccompProfile:
+      type: RuntimeDefault
+  securityContext:
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities:
+      drop: [ALL]
+
+# There is no webhook: the quota is checked just before each submission.
+webhook:
+  resourceQuotaEnforcement:
+    enable: false
+
+prometheus:
+  metrics:
+    enable: true
+    port: 8080
+    portName: metrics
+    endpoint: /metrics
+    # These four shape the Spark metrics only. Lists may also be comma-separated text; empty buckets mean the pack's.
+    prefix: ""
+    labels: [app_type]
+    jobSubmitLatencyBuckets: []
+    jobStartLatencyBuckets: []
+  # These two need the Prometheus operator's CRDs.
+  podMonitor:
+    create: false
+    labels: {}
+    jobLabel: ""
+    podMetricsEndpoint:
+      scheme: http
+      interval: 30s
+  prometheusRule:
+    create: false
+    labels: {}
+
+grafana:
+  # The dashboard as a ConfigMap, for Grafana's sidecar.
+  dashboard:
+    create: false
+    labels:
+      grafana_dashboard: "1"
