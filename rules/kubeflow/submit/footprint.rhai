@@ -4,11 +4,13 @@ import "spark/conf" as setting;
 import "spark/memory" as memory;
 import "conf" as spark_conf;
 import "driver_conf" as driver_conf;
+import "core_types" as core_types;
 import "program" as program;
 import "pods" as pods;
 
 /// The driver and the initial executors together, under a quota's names: `#{ "requests.cpu": 2.0, … }`.
 fn total(app) {
+    app = core_types::read(app).app;
     let conf = spark_conf::of(app, "");
     let driver = pod(app, conf, "driver");
     let executor = pod(app, conf, "executor");

@@ -27,12 +27,12 @@ fn problems(ctx, app) {
 }
 
 /// `#{ groups, conf }`: the PodGroups to create, and the conf that puts the pods in them.
-fn of(ctx, app, conf) {
+fn of(ctx, app, id, conf) {
     switch chosen(ctx, app) ?? "" {
         "" => #{ groups: [], conf: #{} },
-        "volcano" => volcano(app, conf),
+        "volcano" => volcano(app, id, conf),
         "yunikorn" => yunikorn(app, conf),
-        _ => kube_scheduler(app, conf),
+        _ => kube_scheduler(app, id, conf),
     }
 }
 
@@ -41,22 +41,24 @@ fn has_own_group(spec) {
     spec.driver.annotations?[global::VOLCANO_GROUP] != ()
 }
 
-private fn volcano(app, conf) {
+private fn volcano(app, id, conf) {
     if has_own_group(app.spec) { return #{ groups: [], conf: #{} }; }
     let name = `spark-${app.metadata.name}-pg`;
     let options = app.spec.batchSchedulerOptions ?? #{};
     let resources = if (options.resources ?? #{}).is_empty() { group_requests(app, conf) } else { options.resources };
+    let vars = #{ name: name, labels: names::run_labels(app, id), options: options, resources: resources };
     #{
-        groups: [render("kubeflow/submit/volcano-pod-group.yaml.j2", #{ name: name, options: options, resources: resources })],
+        groups: [render("kubeflow/submit/volcano-pod-group.yaml.j2", vars)],
         conf: on_both_roles(`annotation.${global::VOLCANO_GROUP}`, name),
     }
 }
 
-private fn kube_scheduler(app, conf) {
+private fn kube_scheduler(app, id, conf) {
     // The name is also a label's value, so it has to fit one.
     let name = names::fit(app.metadata.name, "pg");
+    let vars = #{ name: name, labels: names::run_labels(app, id), resources: group_requests(app, conf) };
     #{
-        groups: [render("kubeflow/submit/kube-pod-group.yaml.j2", #{ name: name, resources: group_requests(app, conf) })],
+        groups: [render("kubeflow/submit/kube-pod-group.yaml.j2", vars)],
         conf: on_both_roles("label.scheduling.x-k8s.io/pod-group", name),
     }
 }

@@ -13,6 +13,7 @@ import "submitter" as submitter;
 import "spark/conf" as setting;
 
 const TEMPLATES = "/opt/spark/submit";
+const MERGED = "/opt/spark/submit-merged";
 
 const FLAGS = #{
     "spark.master": "--master",
@@ -30,26 +31,35 @@ const FLAGS = #{
 fn children(ctx, app, id, conf, executor_template) {
     let driver = pod_template::build(ctx, app, "driver", id, conf);
     let data = #{ "driver-pod-template.yaml": driver.text, "executor-pod-template.yaml": executor_template };
+    let remote = remote_templates(app.spec);
+    if !remote.is_empty() {
+        let request = #{ templates: remote, hadoop: unprefixed(conf, "spark.hadoop.") };
+        data += render("kubeflow/submit/remote-templates.yaml.j2", #{ request: to_json(request) });
+    }
     let templates = render("kubeflow/submit/config-map.yaml.j2", #{
         name: `${app.metadata.name}-${names::unique([id, data])}-submit`,
         labels: names::child_labels(app, id),
         data: data,
     });
-    conf = freeze(conf + driver.conf + #{
-        "spark.kubernetes.driver.podTemplateFile": `${global::TEMPLATES}/driver-pod-template.yaml`,
-        "spark.kubernetes.executor.podTemplateFile": `${global::TEMPLATES}/executor-pod-template.yaml`,
-    });
+    let files = #{};
+    for role in ["driver", "executor"] {
+        let folder = if role in remote { global::MERGED } else { global::TEMPLATES };
+        files[`spark.kubernetes.${role}.podTemplateFile`] = `${folder}/${role}-pod-template.yaml`;
+    }
+    conf = freeze(conf + driver.conf + files);
     let like = like_driver(driver.pod, conf);
-    let job = render("kubeflow/submit/job.yaml.j2", #{
+    let vars = #{
+        settings: ctx.settings.submitter,
+        templates: #{ config_map: templates.metadata.name, path: global::TEMPLATES, merged: if !remote.is_empty() { global::MERGED } },
+        driver: driver_conf::pod(conf, "java"),
+    };
+    let job = render("kubeflow/submit/job.yaml.j2", vars + #{
         name: names::fit(app.metadata.name, `submit-${names::unique(id).sub_string(0, 8)}`),
         labels: names::run_labels(app, id),
-        settings: ctx.settings.submitter,
-        arguments: arguments(app.spec, conf),
-        templates: #{ config_map: templates.metadata.name, path: global::TEMPLATES },
-        driver: driver_conf::pod(conf, "java"),
-        node_selector: (like.spec.nodeSelector ?? #{}) + driver_conf::node_selector(conf, "driver"),
         spec: like.spec,
-        main: like.main,
+        node_selector: (like.spec.nodeSelector ?? #{}) + driver_conf::node_selector(conf, "driver"),
+        container: render("kubeflow/submit/job-container.yaml.j2", vars + #{ main: like.main }),
+        arguments: arguments(app.spec, conf),
     });
     [templates, job]
 }
@@ -88,6 +98,17 @@ private fn condition(job, type) {
     for condition in job.status?.conditions ?? [] {
         if condition.type == type && condition.status == "True" { return condition; }
     }
+}
+
+/// The templates to download, by role. An init container lays ours over them, since ours carry the owner and the role's fields.
+private fn remote_templates(spec) {
+    let found = #{};
+    for role in ["driver", "executor"] {
+        let uri = submitter::remote_template(spec, role);
+        let container = spec.sparkConf?[`spark.kubernetes.${role}.podTemplateContainerName`] ?? `spark-kubernetes-${role}`;
+        if uri != () { found[role] = #{ uri: uri, container: container }; }
+    }
+    found
 }
 
 private fn arguments(spec, conf) {

@@ -4,6 +4,7 @@
 //                └─ job:    a Job that runs the real spark-submit
 
 import "names" as names;
+import "core_types" as core_types;
 import "conf" as spark_conf;
 import "warnings" as warnings;
 import "monitoring" as monitoring;
@@ -17,13 +18,15 @@ import "job" as job;
 /// Plans every child of an attempt. The pod or Job comes last, so that it starts with all it mounts in place.
 fn launch(ctx, plan, app, attempt) {
     let id = attempt.id;
+    let typed = core_types::read(app);
+    app = typed.app;
     let by_job = uses_job(ctx, app);
     let conf = spark_conf::of(app, id);
-    for warning in warnings::of(ctx, app, conf, by_job) {
+    for warning in warnings::of(ctx, app, conf, typed.unknown, by_job) {
         plan.event("Warning", "SparkApplicationFieldIgnored", warning);
     }
 
-    let gang = gangs::of(ctx, app, conf);
+    let gang = gangs::of(ctx, app, id, conf);
     let executor = pod_template::build(ctx, app, "executor", id, conf);
     let added = exposure::proxy_conf(ctx, app, id) + monitoring::conf(app, conf) + gang.conf + executor.conf;
     conf = freeze(conf + added + #{ "spark.master": ctx.settings.master });
@@ -44,8 +47,8 @@ fn launch(ctx, plan, app, attempt) {
 fn keep(ctx, plan, app, id) {
     for child in exposure::children(ctx, app, id) { plan.apply(child, #{ optional: true }); }
     if app.spec.driverPodDisruptionBudget == true && ctx.settings.driverPodDisruptionBudget.enable {
-        let budget = render("kubeflow/submit/disruption-budget.yaml.j2", #{ name: names::driver(app), app: app.metadata.name });
-        plan.apply(budget, #{ optional: true });
+        let vars = #{ name: names::driver(app), app: app.metadata.name, labels: names::run_labels(app, id) };
+        plan.apply(render("kubeflow/submit/disruption-budget.yaml.j2", vars), #{ optional: true });
     }
 }
 

@@ -7,13 +7,13 @@ fn defaulted(app) {
     let spec = app.spec ?? #{};
     let conf = spec.sparkConf ?? #{};
 
-    let restart = #{ type: "Never" } + (spec.restartPolicy ?? #{});
+    let restart = (spec.restartPolicy ?? #{}) + #{ type: or_else(spec.restartPolicy?.type, "Never") };
     if restart.type != "Never" {
         restart = #{ onFailureRetryInterval: 5, onSubmissionFailureRetryInterval: 5 } + restart;
     }
     let filled = #{
-        type: spec.type ?? "Scala",
-        mode: spec.mode ?? "cluster",
+        type: or_else(spec.type, "Scala"),
+        mode: or_else(spec.mode, "cluster"),
         restartPolicy: restart,
         driver: sized(spec, conf, "driver"),
         executor: sized(spec, conf, "executor"),
@@ -31,6 +31,16 @@ fn defaulted(app) {
 /// Why a defaulted application cannot be submitted; empty if it can.
 fn problems(ctx, app) {
     validation::problems(ctx, app)
+}
+
+/// Only those problems for which Kubeflow's webhook refuses an application.
+fn admission_problems(app) {
+    validation::admission_problems(app)
+}
+
+// Go clients write an unset field as "".
+private fn or_else(text, fallback) {
+    if (text ?? "") == "" { fallback } else { text }
 }
 
 private fn sized(spec, conf, role) {

@@ -4,6 +4,8 @@
 import "spark/conf" as setting;
 import "spark/size" as size;
 import "spark/version" as version;
+import "core_types" as core_types;
+import "program" as program;
 import "pods" as pods;
 import "scratch" as scratch;
 import "submitter" as submitter;
@@ -11,18 +13,22 @@ import "gangs" as gangs;
 
 fn problems(ctx, app) {
     let spec = app.spec;
-    let found = name(app.metadata.name)
-        + placement(spec)
-        + ingress_options(spec.driverIngressOptions ?? [])
-        + setting::denied(spec.sparkConf, app.metadata.namespace)
-        + main_program(spec)
-        + reserved_labels("metadata.labels", app.metadata.labels);
+    let found = admission_problems(app) + core_types::read(app).errors;
+    if !found.is_empty() { return found; }
+    found = main_program(spec) + reserved_labels("metadata.labels", app.metadata.labels);
     for role in ["driver", "executor"] {
         found += sizes(spec, role);
         found += pod(spec, role);
         found += scratch::problems(spec, role);
     }
     found + submitter::problems(ctx, app) + gangs::problems(ctx, app)
+}
+
+fn admission_problems(app) {
+    name(app.metadata.name)
+        + placement(app.spec)
+        + ingress_options(app.spec.driverIngressOptions ?? [])
+        + setting::denied(app.spec.sparkConf, app.metadata.namespace)
 }
 
 private fn name(name) {
@@ -78,6 +84,9 @@ private fn main_program(spec) {
     if spec.mainClass == "org.apache.spark.sql.connect.service.SparkConnectServer" {
         found.push("spec.mainClass: Spark cannot submit its Connect server; create a SparkConnect instead");
     }
+    if program::main_class(spec) == () && (spec.mainApplicationFile ?? "").starts_with("local:") {
+        found.push("spec.mainClass is empty, and Spark cannot read the main class of a local:// jar; name the class");
+    }
     if spec.pythonVersion == "2" {
         found.push(`spec.pythonVersion: Spark no longer runs Python 2; write "3"`);
     }
@@ -128,9 +137,6 @@ private fn pod(spec, role) {
     }
     if (fields.image ?? "") == "" && (spec.image ?? "") == "" {
         found.push(`the ${role} has no image; set spec.image or spec.${role}.image`);
-    }
-    if fields.template != () {
-        for error in conform(fields.template, "PodTemplateSpec").errors { found.push(`spec.${role}.template.${error}`); }
     }
     found
 }

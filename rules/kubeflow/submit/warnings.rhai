@@ -1,6 +1,7 @@
 // The fields that cannot take effect as an application is written. Each gets a warning; none stops the run.
 
 import "spark/conf" as setting;
+import "spark/version" as version;
 import "program" as program;
 import "pods" as pods;
 import "monitoring" as monitoring;
@@ -8,9 +9,11 @@ import "exposure" as exposure;
 import "gangs" as gangs;
 import "submitter" as submitter;
 
-fn of(ctx, app, conf, by_job) {
+/// `unknown` holds the paths of the fields that Kubernetes' types lack.
+fn of(ctx, app, conf, unknown, by_job) {
     let spec = app.spec;
     let found = retries(spec) + main_program(spec) + scheduling(ctx, app) + operator_settings(ctx, spec);
+    for field in unknown { found.push(ignored(field, "Kubernetes has no such field; check its spelling")); }
     if spec.sparkConf != () { found += spark_conf(spec, conf); }
     if spec.volumes != () { found += unused_volumes(spec); }
     if spec.monitoring != () { found += metrics(spec); }
@@ -152,12 +155,11 @@ private fn metrics(spec) {
     if !monitoring::exposes(spec, "driver") && !monitoring::exposes(spec, "executor") {
         found += each_set(exporter, path, ["jmxExporterJar", "port"], "neither role's metrics are exposed");
     }
-    if monitoring::container_port(spec, "driver") == () {
-        found += each_set(exporter, path, ["portName"], "the driver declares no exporter port");
+    if (monitoring::container_port(spec, "driver") ?? monitoring::container_port(spec, "executor")) == () {
+        found += each_set(exporter, path, ["portName"], "no container declares the exporter's port");
     }
-    if monitoring::container_port(spec, "executor") != () {
-        found.push("spec.monitoring.exposeExecutorMetrics declares no container port, since Spark replaces an executor's ports; " +
-            "the exporter still listens, and the prometheus.io annotations point to it");
+    if monitoring::container_port(spec, "executor") != () && replaces_ports(spec) {
+        found.push(ignored("the container port of spec.monitoring.exposeExecutorMetrics", global::PORTS_REPLACED));
     }
     found
 }
@@ -184,9 +186,6 @@ private fn role_fields(spec, role) {
 private fn template(app, role, conf) {
     let path = `spec.${role}.template`;
     let found = [];
-    for field in conform(app.spec[role].template, "PodTemplateSpec").unknown {
-        if field !in ["apiVersion", "kind"] { found.push(ignored(`${path}.${field}`, "a pod has no such field")); }
-    }
     let pod = pods::template(app, role);
     let main = pod.spec.containers[0];
     let container = `${path}.spec.containers[${main.name}]`;
@@ -203,7 +202,13 @@ private fn template(app, role, conf) {
     let why = `Spark overwrites it; set spec.${role}.coreRequest, .memory and .memoryOverhead`;
     found += each_set(main.resources?.requests, `${container}.resources.requests`, ["cpu", "memory"], why);
     found += each_set(main.resources?.limits, `${container}.resources.limits`, ["memory"], why);
-    if role == "executor" { found += each_set(main, container, ["ports"], "Spark replaces an executor's ports"); }
+    if role == "executor" && replaces_ports(app.spec) { found += each_set(main, container, ["ports"], global::PORTS_REPLACED); }
+    // Spark overlooks a template's serviceAccountName, and gives executors the driver's account if they have none.
+    let account = conf[`spark.kubernetes.authenticate.${role}.serviceAccountName`]
+        ?? conf["spark.kubernetes.authenticate.driver.serviceAccountName"];
+    if account != () && account != pod.spec.serviceAccountName && pod.spec.serviceAccount == () {
+        found += each_set(pod.spec, `${path}.spec`, ["serviceAccountName"], `Spark overwrites it; set spec.${role}.serviceAccount`);
+    }
     found
 }
 
@@ -212,8 +217,8 @@ private fn executors(spec, conf) {
     let fields = spec.executor;
     let path = "spec.executor";
     let found = each_set(fields, path, ["memoryLimit"], "Spark makes an executor's limit equal its request; raise memoryOverhead instead")
-        + each_set(fields, path, ["ports"], "Spark replaces an executor's ports, though its process may still listen on them")
         + early_references(fields, path);
+    if fields.ports != () && replaces_ports(spec) { found += each_set(fields, path, ["ports"], global::PORTS_REPLACED); }
     if fields.lifecycle != () && setting::is_on(conf, "spark.decommission.enabled") {
         found.push(ignored(`${path}.lifecycle`, "with spark.decommission.enabled Spark sets its own"));
     }
@@ -225,6 +230,12 @@ private fn executors(spec, conf) {
         ], "it travels in a pod template, which needs Spark 3.0");
     }
     found
+}
+
+const PORTS_REPLACED = "before 3.4, Spark replaces an executor's ports; its process can still listen on them";
+
+private fn replaces_ports(spec) {
+    !version::at_least(spec.sparkVersion, 3, 4)
 }
 
 private fn submit_job(spec, conf) {
