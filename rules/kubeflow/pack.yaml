@@ -43,6 +43,7 @@ rules:
           - status.initContainerStatuses.name
           - status.initContainerStatuses.state
           - spec.containers.name
+          - spec.containers.ports.name
       - apiVersion: batch/v1
         kind: Job
         hold: true

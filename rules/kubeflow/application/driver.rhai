@@ -1,0 +1,126 @@
+// What the driver pod says about the run. Only Spark's own container counts, never a sidecar.
+
+import "identity" as identity;
+import "pending" as pending;
+import "state" as state;
+import "kubeflow/submit/launch" as launch;
+
+// `#{ state, changes }` for the status, or () while there is nothing to go by.
+fn observe(ctx, plan, app) {
+    let pod = recorded_pod(ctx);
+    if pod == () { return missing(ctx, plan, app); }
+
+    let name = pod.metadata.name;
+    let end = end_of(pod);
+    if end == () && pod.metadata.deletionTimestamp != () {
+        // The timestamp is when its grace period ends. Until then an exit code may still come.
+        let grace_ends = time(pod.metadata.deletionTimestamp);
+        if ctx.now >= grace_ends { return lost(ctx, plan, `Driver pod ${name} was deleted, marking application as Failing`); }
+        plan.wake_at(grace_ends);
+    }
+
+    let seen = end ?? switch pod.status?.phase ?? "Pending" {
+        "Pending" => "SUBMITTED",
+        "Running" => "RUNNING",
+        _ => "UNKNOWN",
+    };
+    let changes = #{ sparkApplicationId: pod.metadata.labels?["spark-app-selector"] ?? state::status(ctx).sparkApplicationId };
+    if seen == "SUBMITTED" {
+        let overdue = pending::watch_driver(ctx, plan, pod);
+        if overdue != () {
+            seen = "FAILING";
+            changes.errorMessage = overdue;
+        }
+    } else if seen == "FAILING" {
+        changes.errorMessage = failure(pod);
+    }
+    if !state::is_live(seen) { changes.terminationTime = state::status(ctx).terminationTime ?? ctx.now; }
+    if seen != state::current(ctx) { announce(plan, name, seen); }
+    #{ state: seen, changes: changes }
+}
+
+// The driver of the attempt in the status. Attempts share a pod name, so a lagging cache may show an earlier one.
+fn recorded_pod(ctx) {
+    let status = state::status(ctx);
+    let pod = ctx.child("Pod", status.driverInfo?.podName ?? `${ctx.stored.metadata.name}-driver`);
+    if pod == () { return; }
+    let id = identity::id_of(pod) ?? status.submissionID;
+    if id == status.submissionID || !identity::is_derived(status.submissionID) { pod }
+}
+
+// "SUCCEEDING" or "FAILING" once Spark has ended, else ().
+fn end_of(pod) {
+    let phase = pod.status?.phase;
+    let exit_code = termination(pod)?.exitCode;
+    if phase == "Succeeded" || exit_code == 0 {
+        "SUCCEEDING"
+    } else if phase == "Failed" || exit_code != () {
+        "FAILING"
+    }
+}
+
+// The same for the recorded driver, unless deleting it may be what ended it.
+fn natural_end(ctx) {
+    let pod = recorded_pod(ctx);
+    if pod != () && pod.metadata.deletionTimestamp == () { end_of(pod) }
+}
+
+fn termination(pod) {
+    let statuses = pod.status?.containerStatuses;
+    if statuses == () { return; }
+    let name = spark_container(pod);
+    statuses.find(|container| container.name == name)?.state?.terminated
+}
+
+// A pod template may give it another name; its port still gives it away.
+fn spark_container(pod) {
+    let containers = pod.spec?.containers ?? [];
+    let usual = "spark-kubernetes-driver";
+    if containers.some(|container| container.name == usual) { return usual; }
+    containers.find(|container| (container.ports ?? []).some(|port| port.name == "driver-rpc-port"))?.name ?? usual
+}
+
+fn failure(pod) {
+    let ended = termination(pod);
+    let message = if ended == () {
+        "driver container status missing"
+    } else {
+        `driver container failed with ExitCode: ${ended.exitCode}, Reason: ${ended.reason ?? ""}`
+    };
+    for init in pod.status.initContainerStatuses ?? [] {
+        let exit_code = init.state?.terminated?.exitCode ?? 0;
+        if ended == () && exit_code != 0 { message += `; init container ${init.name} failed with ExitCode: ${exit_code}`; }
+    }
+    if pod.status.message != () { message += `; ${pod.status.reason ?? "pod"}: ${pod.status.message}`; }
+    message
+}
+
+fn missing(ctx, plan, app) {
+    let status = state::status(ctx);
+    let grace = ctx.settings.driverPodCreationGracePeriod;
+    if state::current(ctx) == "SUBMITTED" && status.lastSubmissionAttemptTime != () {
+        let grace_ends = time(status.lastSubmissionAttemptTime) + duration(grace);
+        if ctx.now < grace_ends {
+            plan.wake_at(grace_ends);
+            return;
+        }
+    }
+    let name = status.driverInfo?.podName ?? launch::driver_name(ctx, app);
+    plan.require_absent("Pod", name);
+    lost(ctx, plan, `Driver pod ${name} not found after grace period ${grace}, marking application as Failing`)
+}
+
+fn lost(ctx, plan, text) {
+    plan.event("Warning", "SparkDriverNotFound", text);
+    #{ state: "FAILING", changes: #{ errorMessage: "driver pod not found", terminationTime: ctx.now } }
+}
+
+fn announce(plan, name, seen) {
+    switch seen {
+        "SUBMITTED" => plan.event("Normal", "SparkDriverPending", `Driver ${name} is pending`),
+        "RUNNING" => plan.event("Normal", "SparkDriverRunning", `Driver ${name} is running`),
+        "SUCCEEDING" => plan.event("Normal", "SparkDriverCompleted", `Driver ${name} completed`),
+        "FAILING" => plan.event("Warning", "SparkDriverFailed", `Driver ${name} failed`),
+        "UNKNOWN" => plan.event("Warning", "SparkDriverUnknown", `Driver ${name} in unknown state`),
+    }
+}

@@ -1,0 +1,75 @@
+// `status.executorState`: the current attempt's executors by pod name. An entry outlives its pod.
+
+import "identity" as identity;
+import "metrics" as metrics;
+import "state" as state;
+
+// The changes to the status, given the state that the application is entering.
+fn track(ctx, plan, app_state) {
+    let status = state::status(ctx);
+    let before = status.executorState ?? #{};
+    let highest_id = ctx.settings.maxTrackedExecutorPerApp;
+    let changes = #{};
+    let present = #{};
+    let moved = #{};
+
+    for pod in ctx.observed("executors") {
+        if identity::id_of(pod) != status.submissionID || executor_id(pod) > highest_id { continue; }
+        let name = pod.metadata.name;
+        let seen = state_of(pod);
+        present[name] = true;
+        if seen == before[name] { continue; }
+
+        moved[name] = seen;
+        announce(plan, pod, seen);
+        metrics::on_executor(ctx, plan, seen);
+        let app_id = pod.metadata.labels["spark-app-selector"] ?? "";
+        if app_id != "" { changes.sparkApplicationId = app_id; }
+    }
+
+    // Spark deletes executors as they end, so how the application fares is all there is to go by.
+    let vanished = switch app_state {
+        "RUNNING" => "UNKNOWN",
+        "SUCCEEDING" | "COMPLETED" => "COMPLETED",
+        _ => "FAILED",
+    };
+    for name in before.keys() {
+        if !(name in present) && !(before[name] in ["COMPLETED", "FAILED", vanished]) { moved[name] = vanished; }
+    }
+
+    if !moved.is_empty() { changes.executorState = freeze(before + moved); }
+    changes
+}
+
+fn executor_id(pod) {
+    let id = pod.metadata.labels?["spark-exec-id"] ?? "";
+    if id.matches("^[0-9]{1,18}$") { parse_int(id) } else { 0 }
+}
+
+fn state_of(pod) {
+    switch pod.status?.phase ?? "Pending" {
+        "Pending" => "PENDING",
+        "Running" => "RUNNING",
+        "Succeeded" => "COMPLETED",
+        "Failed" => "FAILED",
+        _ => "UNKNOWN",
+    }
+}
+
+fn announce(plan, pod, seen) {
+    let subject = `Executor ${pod.metadata.name}`;
+    switch seen {
+        "PENDING" => plan.event("Normal", "SparkExecutorPending", `${subject} is pending`),
+        "RUNNING" => plan.event("Normal", "SparkExecutorRunning", `${subject} is running`),
+        "COMPLETED" => plan.event("Normal", "SparkExecutorCompleted", `${subject} completed`),
+        "FAILED" => plan.event("Warning", "SparkExecutorFailed", `${subject} failed with ${failure(pod)}`),
+        "UNKNOWN" => plan.event("Warning", "SparkExecutorUnknown", `${subject} in unknown state`),
+    }
+}
+
+fn failure(pod) {
+    let containers = pod.status.containerStatuses ?? [];
+    let ended = containers.find(|container| container.name in ["spark-kubernetes-executor", "executor"])?.state?.terminated
+        ?? #{ exitCode: -1, reason: "Unknown (Container not Found)" };
+    `ExitCode: ${ended.exitCode}, Reason: ${ended.reason ?? ""}, Pod Message: ${pod.status.message ?? ""}`
+}

@@ -1,0 +1,78 @@
+// Which attempt is which, and which spec it runs. Kubeflow's status has no field for that, so the submission id says it:
+//
+//   1f0c9a2e-77b1-8c3d-9e41-5a1d0c7be203
+//   └─── from the last id ─┘└ the spec ┘      the 8 (the UUID's version) tells it from Kubeflow's random ids
+//
+// Editing `digest` restarts every application, finished ones included.
+
+import "state" as state;
+
+const ADOPTED_SPEC = "firesteel.dev/adopted-spec";
+
+fn id_of(object) { object.metadata.labels?["sparkoperator.k8s.io/submission-id"] }
+fn is_derived(id) { id != () && id.len() == 36 && id.sub_string(14, 1) == "8" }
+
+fn next_id(ctx) { next_prefix(ctx) + digest(ctx) }
+fn is_next(ctx, id) { id.starts_with(next_prefix(ctx)) }
+
+fn next_prefix(ctx) {
+    let uuid = ctx.id(["submission", state::status(ctx).submissionID ?? ""]);
+    uuid.sub_string(0, 14) + "8" + uuid.sub_string(15, 9)
+}
+
+// False before the first attempt, and again once an edit has reset the counters.
+fn has_attempt(ctx) {
+    state::status(ctx).submissionAttempts != ()
+        || !(state::current(ctx) in ["", "PENDING_RERUN", "SUSPENDING", "SUSPENDED", "RESUMING"])
+}
+
+fn spec_changed(ctx) {
+    let recorded = if has_attempt(ctx) { recorded_digest(ctx) };
+    recorded != () && recorded != digest(ctx)
+}
+
+fn runs_current_spec(ctx, id) { !is_derived(id) || id.ends_with(digest(ctx)) }
+
+// The digest of the spec that the last attempt ran; () for one of Kubeflow's that has not been noted yet.
+fn recorded_digest(ctx) {
+    let id = state::status(ctx).submissionID ?? "";
+    if is_derived(id) { return id.sub_string(24); }
+    let note = ctx.stored.metadata.annotations?[global::ADOPTED_SPEC] ?? "";
+    if note.starts_with(`${id}/`) { note.sub_string(id.len() + 1) }
+}
+
+// Of the stored spec, so that no policy, setting or template can cause a restart. It leaves out what Kubeflow's
+// webhook fills in, so that adding or removing those values is no change.
+fn digest(ctx) {
+    let spec = ctx.stored.spec;
+    let conf = spec.sparkConf ?? #{};
+    let dynamic = spec.dynamicAllocation ?? #{};
+    let meant = spec + #{
+        suspend: (),
+        timeToLiveSeconds: (),
+        driver: without(spec.driver, filled_in(conf, "driver", false)),
+        executor: without(spec.executor, filled_in(conf, "executor", dynamic.enabled != true)),
+        restartPolicy: without(spec.restartPolicy, #{ type: "Never", onFailureRetryInterval: 5, onSubmissionFailureRetryInterval: 5 }),
+        dynamicAllocation: without(dynamic, #{ enabled: false, shuffleTrackingEnabled: true }),
+    };
+    sha256(without(meant, #{ type: "Scala", mode: "cluster" })).sub_string(0, 12)
+}
+
+fn filled_in(conf, role, has_fixed_size) {
+    #{
+        cores: if conf[`spark.${role}.cores`] == () { 1 },
+        memory: if conf[`spark.${role}.memory`] == () { "1g" },
+        instances: if has_fixed_size && (conf["spark.executor.instances"] ?? "") == "" { 1 },
+    }
+}
+
+// Also drops empty fields, which Go clients add and remove as they please.
+fn without(fields, defaults) {
+    let kept = #{};
+    for key in fields?.keys() ?? [] {
+        let value = fields[key];
+        let is_empty = value == () || (is_map(value) || type_of(value) in ["string", "array"]) && value.is_empty();
+        if !is_empty && value != defaults[key] { kept[key] = value; }
+    }
+    kept
+}

@@ -1,0 +1,42 @@
+// `resourceQuotaEnforcement`: refuse a run that its namespace has no room for, before its driver takes half of it.
+// Nothing is reserved, so two applications submitted together may both pass.
+
+import "kubeflow/pods" as pods;
+import "kubeflow/submit/footprint" as footprint;
+
+// The last run's executors still count as used, and must not be held against the next.
+fn awaits_old_executors(ctx) {
+    ctx.settings.resourceQuotaEnforcement.enable && ctx.observed("executors").some(|pod| !pods::has_ended(pod))
+}
+
+fn problems(ctx, app) {
+    if !ctx.settings.resourceQuotaEnforcement.enable { return []; }
+    let needs = footprint::total(app);
+    let found = [];
+    for quota in ctx.list("ResourceQuota") {
+        if !(quota.spec?.scopes ?? []).is_empty() || quota.spec?.scopeSelector != () { continue; }
+        for resource in quota.status?.hard?.keys() ?? [] {
+            let need = needs[if resource in ["cpu", "memory"] { `requests.${resource}` } else { resource }];
+            let hard = quota.spec?.hard?[resource];
+            if need == () || hard == () { continue; }
+
+            let used = quota.status.used?[resource] ?? "0";
+            // In thousandths, as Kubernetes counts: 0.1 + 0.2 must fit in 0.3.
+            if round((need + quantity(`${used}`)) * 1000.0) > round(quantity(`${hard}`) * 1000.0) {
+                found.push(`failed to validate resource quota "${app.metadata.namespace}/${quota.metadata.name}": `
+                    + `the driver and its first executors need ${amount(resource, need)} of ${resource}, and ${used} of ${hard} is in use`);
+            }
+        }
+    }
+    found
+}
+
+fn amount(resource, value) {
+    if resource.ends_with("cpu") {
+        `${to_int(round(value * 1000.0))}m`
+    } else if resource.ends_with("memory") || resource.ends_with("storage") {
+        `${to_int(ceiling(value / 1048576.0))}Mi`
+    } else {
+        `${to_int(value)}`
+    }
+}

@@ -1,0 +1,76 @@
+// Starting an attempt. One pass launches it and writes no status; a later one records what it sees.
+
+import "identity" as identity;
+import "pending" as pending;
+import "quota" as quota;
+import "state" as state;
+import "teardown" as teardown;
+import "kubeflow/submit/launch" as launch;
+import "kubeflow/submit/spec" as spec;
+
+fn submit(ctx, plan, app) {
+    let id = identity::next_id(ctx);
+    let has_leftovers = !teardown::leftovers(ctx, id).is_empty();
+    if has_leftovers {
+        // They might belong to a driver that the cache has yet to show.
+        require_no_driver(ctx, plan, app);
+    }
+    if !teardown::make_way(ctx, plan, id) || quota::awaits_old_executors(ctx) { return; }
+
+    // A policy's bug is not the application's fault: it waits for a mended bundle.
+    if ctx.errors.some(|error| error.source == "policy-bug") { return; }
+    if !ctx.errors.is_empty() {
+        return record_failure(ctx, plan, app, #{ id: id, started: ctx.now }, explain(ctx.errors[0]));
+    }
+
+    let problems = spec::problems(ctx, app) + pending::deadline_problems(ctx);
+    if problems.is_empty() { problems = quota::problems(ctx, app); }
+    if !problems.is_empty() { refuse(problems.join("; ")); }
+
+    // A pod can be created only once, but a second Job would merely find its name taken, and fail.
+    if !has_leftovers && launch::uses_job(ctx, app) { require_no_driver(ctx, plan, app); }
+    launch::launch(ctx, plan, app, #{ id: id, number: (state::status(ctx).submissionAttempts ?? 0) + 1 });
+}
+
+// Makes the plan depend on a live read, wherever it would be wrong if a driver existed.
+fn require_no_driver(ctx, plan, app) {
+    let name = launch::driver_name(ctx, app);
+    if ctx.child("Pod", name) == () { plan.require_absent("Pod", name); }
+}
+
+// An `attempt` is `#{ id, started }`.
+fn record_success(ctx, plan, app, attempt, pod) {
+    state::enter(ctx, plan, "SUBMITTED", counted(ctx, attempt, pod.metadata.name) + #{
+        executionAttempts: (state::status(ctx).executionAttempts ?? 0) + 1,
+        sparkApplicationId: pod.metadata.labels?["spark-app-selector"],
+        driverInfo: compact(launch::ui_info(ctx, app)) + #{ podName: pod.metadata.name },
+    });
+}
+
+fn record_failure(ctx, plan, app, attempt, message) {
+    require_no_driver(ctx, plan, app);
+    state::enter(ctx, plan, "SUBMISSION_FAILED", counted(ctx, attempt, launch::driver_name(ctx, app)) + #{ errorMessage: message });
+}
+
+// The changes to the status that every attempt makes.
+fn counted(ctx, attempt, pod_name) {
+    state::without_run() + #{
+        submissionID: attempt.id,
+        submissionAttempts: (state::status(ctx).submissionAttempts ?? 0) + 1,
+        lastSubmissionAttemptTime: attempt.started,
+        driverInfo: #{ podName: pod_name },
+    }
+}
+
+// Scripts and alerts match on Kubeflow's wording, so it is kept even where no spark-submit ran.
+fn explain(error) {
+    if error.source in ["rule", "policy"] {
+        error.message
+    } else if (error.kind ?? "").ends_with("PodGroup") {
+        `failed to process batch scheduler: ${error.message}`
+    } else {
+        spark_submit_failed(error.message)
+    }
+}
+
+fn spark_submit_failed(cause) { `failed to submit spark application: failed to run spark-submit: ${cause}` }

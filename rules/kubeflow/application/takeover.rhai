@@ -1,0 +1,16 @@
+// Applications that Kubeflow started. They carry on from their status; only the spec they run has to be noted.
+
+import "identity" as identity;
+import "state" as state;
+
+// The spec first seen counts as the one being run: a takeover restarts nothing.
+fn note_spec(ctx, plan) {
+    if !identity::has_attempt(ctx) || identity::recorded_digest(ctx) != () { return; }
+    let status = state::status(ctx);
+
+    // Kubeflow's UI Service may have none of the labels that are watched. A live read brings it into view.
+    let service = status.driverInfo?.webUIServiceName;
+    if service != () && ctx.child("Service", service) == () { plan.require_absent("Service", service); }
+
+    plan.annotate(identity::ADOPTED_SPEC, `${status.submissionID ?? ""}/${identity::digest(ctx)}`);
+}

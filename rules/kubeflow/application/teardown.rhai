@@ -1,0 +1,86 @@
+// Removing what an attempt leaves behind. Executors go with their driver, which owns them.
+
+import "identity" as identity;
+import "pending" as pending;
+import "state" as state;
+
+// The next attempt uses these names again, so it waits until they are gone. The budget goes before its pod.
+const SHARED_NAMES = ["PodDisruptionBudget", "Job", "Pod", "Service", "Ingress", "VolcanoPodGroup", "KubePodGroup"];
+// These are named for their attempt, and last as long as its pod.
+const WITH_THE_POD = ["ConfigMap", "PersistentVolumeClaim", "NetworkPolicy"];
+
+const OVERDUE_SECONDS = 60;
+
+// Deletes every child but those of attempt `id`, which a launch that was cut short may have made.
+// True once nothing stands in that attempt's way.
+fn make_way(ctx, plan, id) {
+    let in_the_way = others(ctx, global::SHARED_NAMES, id);
+    for child in in_the_way + others(ctx, global::WITH_THE_POD, id) { plan.delete(child); }
+
+    // A spark-submit that is still going may yet create a driver.
+    in_the_way += ctx.observed("submitters").filter(|pod| pod.status?.phase == "Running" && identity::id_of(pod) != id);
+    for child in in_the_way { warn_if_stuck(ctx, plan, child); }
+    in_the_way.is_empty()
+}
+
+fn leftovers(ctx, id) { others(ctx, global::SHARED_NAMES + global::WITH_THE_POD, id) }
+
+fn others(ctx, kinds, id) {
+    let found = [];
+    for kind in kinds {
+        for child in ctx.children(kind) {
+            if id == () || !is_of_attempt(child, id) { found.push(child); }
+        }
+    }
+    found
+}
+
+// What Spark would have made itself carries only Spark's label.
+fn is_of_attempt(child, id) {
+    identity::id_of(child) == id || child.metadata.labels?["spark-app-selector"] == "spark-" + id.replaced("-", "")
+}
+
+fn warn_if_stuck(ctx, plan, child) {
+    let deleted = child.metadata.deletionTimestamp;
+    if deleted != () && pending::has_passed(ctx, plan, time(deleted) + global::OVERDUE_SECONDS) {
+        plan.event("Warning", "SparkApplicationTeardownStuck",
+            `${child.metadata.name} was deleted but is still there, and no new run can start; check its node and its finalizers`);
+    }
+}
+
+// The driver pod and a submit Job stay, for their logs.
+fn after_run(ctx, plan) {
+    let kinds = ["PodDisruptionBudget", "VolcanoPodGroup", "KubePodGroup"];
+    if !ctx.settings.keepServicesAfterRun { kinds += ["Service", "Ingress"]; }
+    if ctx.children("Pod").is_empty() { kinds += global::WITH_THE_POD; }
+
+    let_driver_go(ctx, plan);
+    for child in others(ctx, kinds, ()) { plan.delete(child); }
+}
+
+// The status has the outcome now, so nothing need be held. A driver that was given up on must not start later.
+fn let_driver_go(ctx, plan) {
+    let was_submitted = state::status(ctx).sparkApplicationId != ();
+    for pod in ctx.children("Pod") {
+        if pending::missed_deadline(ctx) || is_held(ctx, pod) && !was_submitted && pending::is_pending(pod) {
+            plan.delete(pod);
+        } else if is_held(ctx, pod) {
+            plan.release(pod);
+        }
+    }
+    release_all(ctx, plan, "Job");
+}
+
+fn release_all(ctx, plan, kind) {
+    for child in ctx.children(kind) {
+        if is_held(ctx, child) { plan.release(child); }
+    }
+}
+
+fn is_held(ctx, child) { ctx.hold in (child.metadata.finalizers ?? []) }
+
+// Someone's finalizer keeps the application; its run stops all the same, unless it is meant to be orphaned.
+fn on_deletion(ctx, plan) {
+    if "orphan" in (ctx.stored.metadata.finalizers ?? []) { return; }
+    for child in leftovers(ctx, ()) { plan.delete(child); }
+}

@@ -1,0 +1,79 @@
+// The shell command that starts the server.
+
+import "roles" as roles;
+
+// Spark sets these on executors itself, and refuses to start if they are configured.
+const SPARKS_LABELS = ["spark-role", "spark-app-selector", "spark-app-name", "spark-version", "spark-exec-id", "spark-exec-resourceprofile-id"];
+
+fn line(ctx, pod_name, has_executor_template) {
+    let conf = conf(ctx, pod_name, has_executor_template);
+    let words = ["${SPARK_HOME}/sbin/start-connect-server.sh", "--master", literal(ctx.settings.master)];
+    for key in conf.keys() { words += ["--conf", literal(`${key}=${conf[key]}`)]; }
+
+    // The one value left to the shell: the pod's address, in brackets if it is IPv6.
+    words += ["--conf", "spark.driver.host=\"$([[ $POD_IP == *:* ]] && echo \"[$POD_IP]\" || echo \"$POD_IP\")\""];
+    words.join(" ")
+}
+
+// Before bash sees the line, the kubelet expands `$(NAME)` and `$$` in it. An empty '' after the `$` hides both.
+fn literal(text) {
+    if !text.contains("$") { return shell_quote(text); }
+    "'" + text.replaced("'", "'\\''").replaced("$(", "$''(").replaced("$$", "$''$").replaced("$$", "$''$") + "'"
+}
+
+// Later entries win.
+fn conf(ctx, pod_name, has_executor_template) {
+    let spec = ctx.object.spec;
+    let image = roles::image(ctx, "executor");
+    let labels = pod_labels(ctx);
+
+    let conf = #{
+        "spark.kubernetes.namespace": ctx.object.metadata.namespace,
+        "spark.kubernetes.container.image": image,
+        "spark.kubernetes.executor.container.image": image,
+    };
+    conf += copy(spec.sparkConf ?? #{});
+    for key in spec.hadoopConf?.keys() ?? [] {
+        conf[if key.starts_with("spark.hadoop.") { key } else { `spark.hadoop.${key}` }] = spec.hadoopConf[key];
+    }
+    conf += copy(prefixed(labels, "spark.kubernetes.driver.label.") + prefixed(labels, "spark.kubernetes.executor.label."));
+    conf += copy(compact(#{
+        "spark.driver.cores": spec.server?.cores,
+        "spark.driver.memory": given(spec.server?.memory),
+        "spark.driver.bindAddress": "0.0.0.0",
+        "spark.driver.port": 7078,
+        "spark.driver.blockManager.port": 7079,
+        // Makes the server the owner of its executors.
+        "spark.kubernetes.driver.pod.name": pod_name,
+        "spark.executor.instances": spec.executor?.instances,
+        "spark.executor.cores": spec.executor?.cores,
+        "spark.executor.memory": given(spec.executor?.memory),
+        "spark.kubernetes.executor.podNamePrefix": ctx.object.metadata.name,
+    }));
+    if has_executor_template {
+        conf["spark.kubernetes.executor.podTemplateFile"] = "/tmp/spark/executor-pod-template.yaml";
+        conf["spark.kubernetes.executor.podTemplateContainerName"] = roles::container_name("executor");
+    }
+    if spec.dynamicAllocation?.enabled == true { conf += copy(dynamic_allocation(spec.dynamicAllocation)); }
+    conf.remove("spark.driver.host");
+    conf
+}
+
+fn pod_labels(ctx) {
+    let labels = copy(ctx.object.metadata.labels ?? #{});
+    for key in global::SPARKS_LABELS { labels.remove(key); }
+    labels + roles::own_labels(ctx)
+}
+
+fn dynamic_allocation(options) {
+    prefixed(compact(#{
+        enabled: true,
+        initialExecutors: options.initialExecutors,
+        minExecutors: options.minExecutors,
+        maxExecutors: options.maxExecutors,
+        "shuffleTracking.enabled": options.shuffleTrackingEnabled ?? true,
+        "shuffleTracking.timeout": options.shuffleTrackingTimeout,
+    }), "spark.dynamicAllocation.")
+}
+
+fn given(text) { if text != "" { text } }

@@ -1,0 +1,59 @@
+// What Kubeflow's webhook refuses in a SparkConnect, and the fields that can have no effect.
+
+import "roles" as roles;
+import "service" as service;
+import "spark/conf" as conf;
+import "spark/version" as version;
+
+fn problems(ctx) {
+    let spec = ctx.object.spec;
+    let name = ctx.object.metadata.name;
+    let found = [];
+
+    if name.len() > 56 || !name.matches("^[a-z]([-a-z0-9]*[a-z0-9])?$") {
+        found.push(`invalid SparkConnect name "${name}": use at most 56 lower-case letters, digits and "-", and start with a letter`);
+    }
+    if (spec.sparkVersion ?? "") == "" {
+        found.push(`spec.sparkVersion: it is required; write the image's version, such as "4.0.4"`);
+    } else if (spec.server?.template != () || spec.executor?.template != ()) && !version::at_least(spec.sparkVersion, 3, 0) {
+        found.push("spec.sparkVersion: pod template feature requires Spark version 3.0.0 or higher");
+    }
+    for role in ["server", "executor"] { found += role_problems(ctx, role); }
+    found += service::conformed(ctx).errors.map(|error| `spec.server.service.${error}`);
+    found += allocation_problems(spec.dynamicAllocation);
+    found + conf::denied(spec.sparkConf ?? #{}, ctx.object.metadata.namespace)
+}
+
+fn role_problems(ctx, role) {
+    let found = roles::conformed(ctx, role).errors.map(|error| `spec.${role}.template.${error}`);
+    if found.is_empty() && roles::image(ctx, role) == "" {
+        found.push(`spec.image: image is not specified; set it, or give one to the container in spec.${role}.template`);
+    }
+    let memory = ctx.object.spec[role]?.memory ?? "";
+    if !memory.matches("^(?i)([0-9]+(b|[kmgtp]b?)?)?$") {
+        found.push(`spec.${role}.memory: "${memory}" is not a Spark size; write a whole number and a unit, such as "512m" or "2g"`);
+    }
+    found
+}
+
+fn allocation_problems(options) {
+    if options?.enabled != true { return []; }
+    let floor = 0;
+    for field in ["minExecutors", "initialExecutors", "maxExecutors"] {
+        if (options[field] ?? floor) < floor {
+            return [`spec.dynamicAllocation.${field}: ${options[field]} is below ${floor}; keep 0 <= minExecutors <= initialExecutors <= maxExecutors`];
+        }
+        floor = options[field] ?? floor;
+    }
+    []
+}
+
+fn warn_of_unknown_fields(ctx, plan) {
+    let unknown = service::conformed(ctx).unknown.map(|path| `spec.server.service.${path}`);
+    for role in ["server", "executor"] {
+        unknown += roles::conformed(ctx, role).unknown.map(|path| `spec.${role}.template.${path}`);
+    }
+    if !unknown.is_empty() {
+        plan.event("Warning", "FieldIgnored", `not applied, because Kubernetes has no such field: ${unknown.join(", ")}`);
+    }
+}

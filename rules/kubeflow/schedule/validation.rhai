@@ -1,0 +1,45 @@
+// What makes a schedule FailedValidation. The rest of its template is checked when each run is submitted.
+
+import "runs" as runs;
+import "kubeflow/submit/spec" as submit_spec;
+
+fn zone(ctx) {
+    let given = ctx.object.spec.timeZone ?? "";
+    if given == "" { "Local" } else { given }
+}
+
+fn problems(ctx) {
+    let spec = ctx.object.spec;
+    let found = timetable_problems(ctx);
+
+    if !((spec.concurrencyPolicy ?? "") in ["", "Allow", "Forbid", "Replace"]) {
+        found.push(`spec.concurrencyPolicy: "${spec.concurrencyPolicy}" is not Allow, Forbid or Replace`);
+    }
+    for field in ["successfulRunHistoryLimit", "failedRunHistoryLimit"] {
+        if (spec[field] ?? 0) < 0 { found.push(`spec.${field}: ${spec[field]} is negative; write 0 to keep none`); }
+    }
+
+    let name = ctx.object.metadata.name;
+    let longest = 63 - (runs::name_for(ctx, ctx.now).len() - name.len());
+    if name.len() > longest {
+        found.push(`metadata.name: a run's name must fit in 63 characters with its timestamp; use at most ${longest}, not ${name.len()}`);
+    } else if !name.matches("^[a-z]([-a-z0-9]*[a-z0-9])?$") {
+        found.push(`invalid ScheduledSparkApplication name "${name}": use lower-case letters, digits and "-", and start with a letter`);
+    } else {
+        let run = submit_spec::defaulted(#{ metadata: #{ name: name, namespace: ctx.object.metadata.namespace }, spec: spec.template });
+        found += submit_spec::admission_problems(run).map(|problem| `spec.template: ${problem}`);
+    }
+    found
+}
+
+fn timetable_problems(ctx) {
+    let schedule = ctx.object.spec.schedule;
+    let zone = zone(ctx);
+    if zone != "Local" && !is_time_zone(zone) { return [`Invalid timezone: unknown time zone ${zone}`]; }
+    try {
+        if cron_next(schedule, zone, ctx.now) == () { return [`spec.schedule: "${schedule}" does not fire in the next five years`]; }
+    } catch (message) {
+        return [message];
+    }
+    []
+}
