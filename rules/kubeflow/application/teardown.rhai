@@ -3,6 +3,8 @@
 import "identity" as identity;
 import "pending" as pending;
 import "state" as state;
+import "kubeflow/pods" as pods;
+import "kubeflow/submit/names" as names;
 
 // The next attempt uses these names again, so it waits until they are gone. The budget goes before its pod.
 const SHARED_NAMES = ["PodDisruptionBudget", "Job", "Pod", "Service", "Ingress", "VolcanoPodGroup", "KubePodGroup"];
@@ -37,7 +39,7 @@ fn others(ctx, kinds, id) {
 
 // What Spark would have made itself carries only Spark's label.
 fn is_of_attempt(child, id) {
-    identity::id_of(child) == id || child.metadata.labels?["spark-app-selector"] == "spark-" + id.replaced("-", "")
+    identity::id_of(child) == id || child.metadata.labels?["spark-app-selector"] == names::application_id(id)
 }
 
 fn warn_if_stuck(ctx, plan, child) {
@@ -62,7 +64,7 @@ fn after_run(ctx, plan) {
 fn let_driver_go(ctx, plan) {
     let was_submitted = state::status(ctx).sparkApplicationId != ();
     for pod in ctx.children("Pod") {
-        if pending::missed_deadline(ctx) || is_held(ctx, pod) && !was_submitted && pending::is_pending(pod) {
+        if pending::missed_deadline(ctx) || is_held(ctx, pod) && !was_submitted && !pods::has_ended(pod) {
             plan.delete(pod);
         } else if is_held(ctx, pod) {
             plan.release(pod);

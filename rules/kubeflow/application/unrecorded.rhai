@@ -37,17 +37,17 @@ fn is_unrecorded(ctx, child) {
 // As under Kubeflow, the state does not change while spark-submit runs.
 fn follow_job(ctx, plan, app, attempt, job, pod) {
     let submitters = ctx.observed("submitters").filter(|pod| identity::id_of(pod) == attempt.id);
-    let failure = submit_job::failure(ctx, job);
-    if failure == () && job.metadata.deletionTimestamp != () && !submitters.some(|pod| pod.status?.phase == "Running") {
-        failure = `Job ${job.metadata.name} was deleted`;
-    }
     let completed = submit_job::completed(job);
+    // However the Job fares, a spark-submit that is still going may yet create the driver.
+    let failure = if !completed && !submitters.some(|pod| pod.status?.phase == "Running") {
+        submit_job::failure(ctx, job) ?? if job.metadata.deletionTimestamp != () { `Job ${job.metadata.name} was deleted` }
+    };
 
     // spark-submit creates the pod first, and deletes it again if the rest fails. A pod that it left in place may
     // run at any moment, so it is the attempt's driver whatever became of the Job.
     let stands = pod != () && (pod.metadata.deletionTimestamp == () || driver::end_of(pod) == "SUCCEEDING");
     if pod != () && completed || stands && (failure != () || !pending::is_pending(pod)) {
-        if failure != () && !completed {
+        if failure != () {
             plan.event("Warning", "SparkSubmitterFailed", `spark-submit created driver ${pod.metadata.name}, then failed: ${failure}`);
         }
         submission::record_success(ctx, plan, app, attempt, pod);
