@@ -95,6 +95,7 @@ rules:
           - status.phase
           - status.conditions
           - status.containerStatuses
+          - status.initContainerStatuses
     lookups:
       - apiVersion: v1
         kind: ResourceQuota

@@ -15,9 +15,9 @@ fn line(ctx, pod_name, has_executor_template) {
     words.join(" ")
 }
 
-// Before bash sees the line, the kubelet expands `$(NAME)` and `$$` in it. An empty '' after the `$` hides both.
+// One single-quoted word. Shell quoting alone is not enough: the kubelet expands `$(NAME)` and `$$` before bash sees
+// the line. An empty '' after the `$` hides both.
 fn literal(text) {
-    if !text.contains("$") { return shell_quote(text); }
     "'" + text.replaced("'", "'\\''").replaced("$(", "$''(").replaced("$$", "$''$").replaced("$$", "$''$") + "'"
 }
 

@@ -54,6 +54,6 @@ fn warn_of_unknown_fields(ctx, plan) {
         unknown += roles::conformed(ctx, role).unknown.map(|path| `spec.${role}.template.${path}`);
     }
     if !unknown.is_empty() {
-        plan.event("Warning", "FieldIgnored", `not applied, because Kubernetes has no such field: ${unknown.join(", ")}`);
+        plan.event("Warning", "SparkConnectFieldIgnored", `not applied, because Kubernetes has no such field: ${unknown.join(", ")}`);
     }
 }
