@@ -1,0 +1,59 @@
+//! The manifests that packs ship under `crds/`.
+
+use std::sync::Arc;
+
+use crate::data::schema::Schema;
+use crate::data::yaml::{self, Repeats};
+use crate::data::{Kind, Tree};
+use crate::script::{Diagnostic, Files};
+
+/// Each manifest, with its pack's name.
+#[derive(Clone)]
+pub struct Crds(Arc<[(String, Tree)]>);
+
+impl Crds {
+    pub fn load(files: &Files) -> Result<Crds, Diagnostic> {
+        let mut manifests = Vec::new();
+        for (path, text) in files {
+            let ["rules", pack, "crds", _] = path.split('/').collect::<Vec<_>>()[..] else { continue };
+            for document in yaml::documents(text, Repeats::Refused).map_err(|error| Diagnostic::of_yaml(path, error))? {
+                let items = if document["kind"].str() == "List" {
+                    document["items"].items()
+                } else {
+                    std::slice::from_ref(&document)
+                };
+                if items.iter().any(|item| item["kind"].is_null() || item.name().is_empty()) {
+                    return Err(Diagnostic::in_file(path, "every manifest here needs a kind and a metadata.name"));
+                }
+                manifests.extend(items.iter().map(|item| (pack.to_owned(), item.clone())));
+            }
+        }
+        Ok(Crds(manifests.into()))
+    }
+
+    pub fn of_pack<'a>(&'a self, pack: &'a str) -> impl Iterator<Item = &'a Tree> {
+        self.0.iter().filter(move |(owner, _)| owner == pack).map(|(_, manifest)| manifest)
+    }
+
+    fn spec(&self, kind: &Kind) -> Option<&Tree> {
+        let defines = |spec: &&Tree| spec["group"].str() == kind.group() && spec["names"]["kind"].str() == kind.name;
+        self.0.iter().map(|(_, manifest)| &manifest["spec"]).find(defines)
+    }
+
+    /// With the plural and scope of its CRD if there is one, and guessed otherwise.
+    pub fn kind(&self, api_version: &str, name: &str) -> Kind {
+        let guess = Kind::guess(api_version, name);
+        match self.spec(&guess) {
+            Some(spec) => {
+                Kind { plural: spec["names"]["plural"].plain(), namespaced: spec["scope"].str() != "Cluster", ..guess }
+            }
+            None => guess,
+        }
+    }
+
+    pub fn schema(&self, kind: &Kind) -> Option<Schema> {
+        let is_wanted = |version: &&Tree| kind.api_version.rsplit('/').next() == version["name"].as_str();
+        let version = self.spec(kind)?["versions"].items().iter().find(is_wanted)?;
+        version["schema"].get("openAPIV3Schema").map(Schema::of_custom_resource)
+    }
+}

@@ -1,0 +1,116 @@
+//! Where a bundle's files come from: the binary, folders, and ConfigMap volumes.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use crate::data::yaml::{self, Repeats};
+use crate::script::{Diagnostic, Files};
+
+pub const SETTINGS: &str = "settings.yaml";
+pub const APPROVED: &str = "approved";
+const FOLDERS: [&str; 4] = ["rules", "templates", "policies", "tests"];
+
+pub fn built_in() -> Files {
+    static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
+    static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+    let mut files = Files::new();
+    unpack(&RULES, "rules/", &mut files);
+    unpack(&TEMPLATES, "templates/", &mut files);
+    files.retain(|path, _| belongs(path));
+    files
+}
+
+/// What `firesteel init` writes.
+pub fn starter() -> Files {
+    static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/starter");
+    let mut files = Files::new();
+    unpack(&STARTER, "", &mut files);
+    files
+}
+
+fn unpack(folder: &Dir, prefix: &str, files: &mut Files) {
+    for file in folder.files() {
+        files.extend(file.contents_utf8().map(|text| (format!("{prefix}{}", file.path().display()), text.into())));
+    }
+    folder.dirs().for_each(|inner| unpack(inner, prefix, files));
+}
+
+/// Anything else in a bundle's folder, such as a README or an editor's backup, is passed over.
+fn belongs(path: &str) -> bool {
+    match path.split_once('/') {
+        None => [SETTINGS, APPROVED].contains(&path),
+        Some((top, _)) => {
+            FOLDERS.contains(&top) && [".rhai", ".j2", ".yaml", ".yml", ".json"].iter().any(|end| path.ends_with(end))
+        }
+    }
+}
+
+/// Lays each folder over the one before: file by file, but settings key by key.
+pub fn read(folders: &[PathBuf]) -> Result<Files, Diagnostic> {
+    let mut files = Files::new();
+    for folder in folders {
+        let mut layer = read_folder(folder)?;
+        if let (Some(under), Some(over)) = (files.get(SETTINGS), layer.get_mut(SETTINGS)) {
+            let parse =
+                |text| yaml::document(text, Repeats::Refused).map_err(|error| Diagnostic::of_yaml(SETTINGS, error));
+            let (under, given) = (parse(under)?, parse(over)?);
+            *over = yaml::print(&if given.is_null() { under } else { under.patched(&given) }).into();
+        }
+        files.extend(layer);
+    }
+    Ok(files)
+}
+
+fn read_folder(folder: &Path) -> Result<Files, Diagnostic> {
+    loop {
+        // A ConfigMap volume swaps this link. Reading through one target of it keeps two versions from mixing.
+        let version = || folder.join("..data").canonicalize().unwrap_or_else(|_| folder.into());
+        let root = version();
+        let mut files = Files::new();
+        let walked = walk(&root, "", &mut files);
+        if version() == root {
+            return walked.map(|()| files);
+        }
+    }
+}
+
+fn walk(folder: &Path, prefix: &str, files: &mut Files) -> Result<(), Diagnostic> {
+    let unreadable =
+        |path: &Path, why: String| Diagnostic::in_file(&path.display().to_string(), format!("cannot read it: {why}"));
+    for entry in fs::read_dir(folder).map_err(|error| unreadable(folder, error.to_string()))? {
+        let location = entry.map_err(|error| unreadable(folder, error.to_string()))?.path();
+        let name = location.file_name().unwrap_or_default().to_string_lossy();
+        let path = format!("{prefix}{}", name.replace("__", "/"));
+        if name.starts_with(['.', '#']) {
+            continue;
+        } else if location.is_dir() {
+            if FOLDERS.contains(&path.split('/').next().unwrap_or_default()) {
+                walk(&location, &format!("{path}/"), files)?;
+            }
+        } else if belongs(&path) {
+            let text = match fs::read(&location) {
+                // An editor may have removed it since the folder was listed.
+                Err(error) if error.kind() == ErrorKind::NotFound && !location.is_symlink() => continue,
+                read => read.map_err(|error| error.to_string()).and_then(|bytes| yaml::decode(&bytes)),
+            };
+            files.insert(path, text.map_err(|why| unreadable(&location, why))?.replace("\r\n", "\n").into());
+        } else if path.ends_with(".rhai") || path == "settings.yml" {
+            // Passing over these would leave a site without its policy, and nobody the wiser.
+            let remedy =
+                if path.ends_with(".rhai") { "put it in policies/ or rules/PACK/" } else { "name it settings.yaml" };
+            return Err(Diagnostic::in_file(
+                &location.display().to_string(),
+                format!("this file would have no effect; {remedy}"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A file's name in a ConfigMap, whose keys cannot hold a `/`.
+pub fn flat_name(path: &str) -> String {
+    path.replace('/', "__")
+}

@@ -1,0 +1,94 @@
+//! Files → one immutable, compiled bundle with a digest.
+
+mod crds;
+pub mod files;
+mod pack;
+mod rule;
+mod settings;
+
+use std::sync::Arc;
+
+pub use crds::Crds;
+pub use pack::Pack;
+pub use rule::{Declared, Metric, MetricType, Rule, Tie, Watch};
+pub use settings::Override;
+
+use crate::data::{Tree, map};
+use crate::script::{Diagnostic, Files, Scripts};
+
+pub struct Bundle {
+    /// Of the site's files and overrides, apart from `approved`.
+    pub digest: String,
+    /// What the site lays over the built-in files.
+    pub site: Files,
+    pub overrides: Vec<Override>,
+    pub files: Files,
+    pub packs: Vec<Pack>,
+    pub crds: Crds,
+    pub scripts: Arc<Scripts>,
+}
+
+/// Why files are not a bundle.
+#[derive(Debug)]
+pub struct Invalid {
+    pub mistakes: Vec<Diagnostic>,
+    pub files: Files,
+}
+
+impl std::fmt::Display for Invalid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.mistakes.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("; "))
+    }
+}
+
+impl std::error::Error for Invalid {}
+
+pub fn digest(site: &Files, overrides: &[Override]) -> String {
+    let files =
+        site.iter().filter(|(path, _)| *path != files::APPROVED).map(|(path, text)| (path.into(), (**text).into()));
+    map! { "files": Tree::from_entries(files), "overrides": overrides.iter().map(Override::to_string).collect::<Tree>() }.digest()
+}
+
+impl Bundle {
+    pub fn load(site: Files, overrides: &[Override]) -> Result<Bundle, Invalid> {
+        let mut files = files::built_in();
+        files.extend(site.clone());
+        let compiled =
+            Crds::load(&files).map_err(|mistake| vec![mistake]).and_then(|crds| Ok((crds, Scripts::compile(&files)?)));
+        let loaded = compiled.and_then(|(crds, scripts)| {
+            let packs = pack::load_all(&files, overrides, &crds, &scripts)?;
+            Ok((packs, crds, scripts))
+        });
+        match loaded {
+            Ok((packs, crds, scripts)) => {
+                let digest = digest(&site, overrides);
+                Ok(Bundle { digest, site, overrides: overrides.to_vec(), files, packs, crds, scripts: scripts.into() })
+            }
+            Err(mistakes) => Err(Invalid { mistakes, files }),
+        }
+    }
+
+    /// The same scripts under further settings, given as in `settings.yaml`.
+    pub fn with_settings(&self, settings: &Tree) -> Result<Bundle, Invalid> {
+        let overrides = [self.overrides.clone(), vec![Override::Tree(settings.clone())]].concat();
+        let packs = pack::load_all(&self.files, &overrides, &self.crds, &self.scripts);
+        Ok(Bundle {
+            digest: digest(&self.site, &overrides),
+            site: self.site.clone(),
+            overrides,
+            files: self.files.clone(),
+            packs: packs.map_err(|mistakes| Invalid { mistakes, files: self.files.clone() })?,
+            crds: self.crds.clone(),
+            scripts: self.scripts.clone(),
+        })
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.packs.iter().flat_map(|pack| &pack.rules)
+    }
+
+    /// Whether the site accepts this bundle's deletes and relaunches.
+    pub fn is_approved(&self) -> bool {
+        self.site.get(files::APPROVED).is_some_and(|text| text.split_whitespace().any(|word| word == self.digest))
+    }
+}

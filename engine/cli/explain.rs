@@ -1,0 +1,52 @@
+//! `firesteel render --explain`
+
+use super::output::{self, BOLD};
+use crate::data::yaml;
+use crate::reconcile::{Key, Reconciler, Verdict};
+use crate::sim::Record;
+
+/// `Kind namespace/name`.
+pub fn subject(reconciler: &Reconciler, key: &Key) -> String {
+    let kind = reconciler.bound(&key.rule).map_or("", |bound| &bound.rule.parent.kind.name);
+    format!("{kind} {}/{}", key.namespace, key.name)
+}
+
+pub fn passes(records: &[Record]) {
+    let indented = |diff: String| {
+        output::coloured_diff(&diff).lines().skip(2).map(|line| format!("\n      {line}")).collect::<String>()
+    };
+    for (at, Record { key, writes, outcome }) in records.iter().enumerate() {
+        output::note(format_args!("{BOLD}pass {}{BOLD:#}: {} on {}/{}", at + 1, key.rule, key.namespace, key.name));
+        let mut lines = Vec::new();
+        for edit in &outcome.edits {
+            lines.push(format!(
+                "{} changed {}{}",
+                edit.policy,
+                edit.before.title(),
+                indented(yaml::diff(&edit.before, &edit.after, "", ""))
+            ));
+        }
+        for write in writes {
+            let detail = match &write.failure {
+                Some(failure) => format!(": {failure}"),
+                None if write.verb == "status" => {
+                    indented(yaml::diff(&write.before["status"], &write.after["status"], "", ""))
+                }
+                None => String::new(),
+            };
+            lines.push(format!("{} {}{detail}", write.verb, write.subject.title()));
+        }
+        lines.extend(outcome.refusals.iter().map(|refusal| format!("refused: {}", refusal.message)));
+        lines.extend(outcome.events.iter().map(|event| {
+            format!("event {} {}: {}", event["type"].str(), event["reason"].str(), event["message"].str())
+        }));
+        lines.extend(outcome.wake_at.flatten().map(|at| format!("wake at {at:.0}")));
+        match &outcome.verdict {
+            Verdict::Failed(diagnostic) => lines.push(format!("failed: {diagnostic}")),
+            Verdict::Waiting(reason) => lines.push(format!("waiting: {reason}")),
+            _ if writes.is_empty() => lines.push("nothing to write".into()),
+            _ => {}
+        }
+        lines.iter().for_each(|line| output::note(format_args!("  {line}")));
+    }
+}

@@ -1,0 +1,89 @@
+//! The command line: one file per command.
+
+mod check;
+mod configmap;
+mod crds;
+mod explain;
+mod init;
+mod input;
+mod load;
+mod output;
+mod rbac;
+mod render;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::bundle::Invalid;
+use crate::script::STACK_BYTES;
+
+/// A Kubernetes operator whose behaviour is hot-reloadable rules and templates.
+#[derive(Parser)]
+#[command(name = "firesteel", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what the rules would make of some manifests, with no cluster
+    Render(render::Args),
+    /// Run a bundle's scenario tests
+    Test(test::Args),
+    /// Find mistakes in a bundle without running it
+    Check(check::Args),
+    /// Write a starter bundle
+    Init(init::Args),
+    /// Print a bundle as a ConfigMap
+    Configmap(configmap::Args),
+    /// Print the CRDs that the packs ship
+    Crds(crds::Args),
+    /// Print the least rights that the packs need
+    Rbac(rbac::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended, if it ran. An error means bad usage or unreadable input, and exit code 2.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Success,
+    /// An object was refused, or a rule or a test failed.
+    Failure,
+}
+
+/// Runs the `firesteel` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let ended =
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command)).expect("a thread starts").join();
+    match ended {
+        Ok(Ok(Ending::Success)) => ExitCode::SUCCESS,
+        Ok(Ok(Ending::Failure)) | Err(_) => ExitCode::FAILURE,
+        Ok(Err(error)) => {
+            output::fatal(&error);
+            ExitCode::from(if error.is::<Invalid>() && !load::is_usage(&error) { 1 } else { 2 })
+        }
+    }
+}
+
+fn execute(command: Command) -> anyhow::Result<Ending> {
+    output::log_plainly();
+    match command {
+        Command::Render(args) => render::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Configmap(args) => configmap::run(&args),
+        Command::Crds(args) => crds::run(&args),
+        Command::Rbac(args) => rbac::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "firesteel", &mut script);
+            output::result(&String::from_utf8_lossy(&script))
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! `firesteel render`
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::bail;
+use jiff::Timestamp;
+
+use super::load::BundleArgs;
+use super::output::{self, Format};
+use super::{Ending, explain, input};
+use crate::bundle::Bundle;
+use crate::data::{Kind, Tree};
+use crate::reconcile::Verdict;
+use crate::sim::World;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Manifests: files, folders, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    bundle: BundleArgs,
+    #[arg(short, long, value_enum, default_value = "yaml")]
+    output: Format,
+    /// The time that the rules see, such as 2026-01-01T00:00:00Z
+    #[arg(long, value_name = "TIME")]
+    now: Option<Timestamp>,
+    /// Print the inputs too, with their status
+    #[arg(long)]
+    with_status: bool,
+    /// Describe each pass, and what each policy changed, on standard error
+    #[arg(long)]
+    explain: bool,
+    /// Render again whenever a manifest or the bundle changes
+    #[arg(long)]
+    watch: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Ending> {
+    if !args.watch {
+        return render(args);
+    } else if args.files.iter().any(|file| file == Path::new("-")) {
+        bail!("--watch needs files; it cannot follow standard input");
+    }
+    let mut last = None;
+    loop {
+        let inputs: Vec<_> =
+            input::files(&args.files).unwrap_or_default().iter().map(|file| std::fs::read(file).ok()).collect();
+        let state = Some((args.bundle.site().map_err(|error| error.to_string()), inputs));
+        if state != last {
+            if last.is_some() && matches!(args.output, Format::Yaml) {
+                output::result("---\n")?;
+            }
+            last = state;
+            render(args).map(drop).unwrap_or_else(|error| output::fatal(&error));
+            output::note("Watching for changes. Press Ctrl-C to stop.");
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}
+
+fn render(args: &Args) -> anyhow::Result<Ending> {
+    let mut inputs = input::read(&args.files)?;
+    let bundle = args.bundle.load()?;
+    let is_served = |object: &Tree| {
+        bundle
+            .rules()
+            .any(|rule| rule.parent.kind.covers(object) && rule.parent.kind.api_version == object["apiVersion"].str())
+    };
+    if !inputs.iter().any(|(_, object)| is_served(object)) {
+        bail!("{}", nothing_matches(&bundle, &inputs));
+    }
+    let mut world = World::new(&bundle, args.now.unwrap_or_else(Timestamp::now));
+    world.reconciler.explains = args.explain;
+
+    // Owners first, so that a reference with no uid can be given one.
+    inputs.sort_by_key(|(_, object)| !object.owners().is_empty());
+    let mut errors = Vec::new();
+    let mut given = Vec::new();
+    for (file, object) in &inputs {
+        if !is_served(object) && bundle.rules().any(|rule| rule.parent.kind.covers(object)) {
+            errors.push(format!(
+                "{file}: {}: no rule serves the version {}",
+                object.title(),
+                object["apiVersion"].str()
+            ));
+            continue;
+        }
+        match world.cluster.add(object) {
+            Ok((stored, unknown)) => {
+                unknown.iter().for_each(|field| output::warning(format_args!("{file}: {}: {field}", stored.title())));
+                given.push(stored);
+            }
+            Err(message) => errors.push(format!("{file}: {message}")),
+        }
+    }
+    errors.extend(world.settle().err());
+    if args.explain {
+        explain::passes(&world.records);
+    }
+    errors.iter().for_each(output::error);
+    let troubled = tell_trouble(&world, &bundle);
+    output::manifests(&results(&world, &given, args.with_status), args.output)?;
+    Ok(if troubled || !errors.is_empty() { Ending::Failure } else { Ending::Success })
+}
+
+fn nothing_matches(bundle: &Bundle, inputs: &[(String, Tree)]) -> String {
+    let list =
+        |kinds: BTreeSet<String>| if kinds.is_empty() { "no objects".into() } else { Vec::from_iter(kinds).join(", ") };
+    let found = list(inputs.iter().map(|(_, object)| Kind::of(object).to_string()).collect());
+    let served = list(bundle.rules().map(|rule| rule.parent.kind.to_string()).collect());
+    format!("no rule matches anything in the input\n  found: {found}\n  rules serve: {served}")
+}
+
+/// Prints warnings, refusals and failures, each once. Says whether there was more than warnings.
+fn tell_trouble(world: &World, bundle: &Bundle) -> bool {
+    let mut told = BTreeSet::new();
+    let mut troubled = false;
+    for record in &world.records {
+        let subject = explain::subject(&world.reconciler, &record.key);
+        match &record.outcome.verdict {
+            Verdict::Failed(diagnostic) if told.insert((&record.key, diagnostic.to_string())) => {
+                output::note(format_args!(
+                    "{}  while reconciling {subject}",
+                    output::report(diagnostic, &bundle.files)
+                ));
+                troubled = true;
+            }
+            _ => {}
+        }
+        for refusal in
+            record.outcome.refusals.iter().filter(|refusal| told.insert((&record.key, refusal.message.clone())))
+        {
+            output::error(format_args!("{subject}: {}", refusal.message));
+            troubled = true;
+        }
+    }
+    for record in &world.records {
+        for event in record.outcome.events.iter().filter(|event| event["type"].str() == "Warning") {
+            let message = event["message"].str();
+            if !told.iter().any(|(key, known)| **key == record.key && message.contains(known.as_str())) {
+                output::warning(format_args!("{}: {message}", explain::subject(&world.reconciler, &record.key)));
+                told.insert((&record.key, message.into()));
+            }
+        }
+    }
+    troubled
+}
+
+/// What the rules made and left standing, as they sent it and in that order.
+fn results(world: &World, given: &[Tree], with_status: bool) -> Vec<Tree> {
+    let cluster = &world.cluster;
+    let mut printed = BTreeSet::new();
+    let mut results = Vec::new();
+    let written = world.writes().filter(|write| ["create", "apply"].contains(&write.verb) && write.failure.is_none());
+    for object in given.iter().filter(|_| with_status).chain(written.map(|write| &write.after)) {
+        let id = crate::sim::id(object);
+        let Some(stored) = cluster.objects.get(&id).filter(|_| printed.insert(id.clone())) else { continue };
+        let is_parent = world.reconciler.rules.iter().any(|bound| bound.rule.parent.kind.covers(stored));
+        results.push(match cluster.sent.get(&id) {
+            Some(sent) if !(with_status && is_parent) => sent.clone(),
+            _ => stored.with_meta("resourceVersion", Tree::Null),
+        });
+    }
+    results
+}

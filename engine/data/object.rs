@@ -1,0 +1,92 @@
+//! The metadata that every Kubernetes object has, and the marks that firesteel stores in it.
+
+use super::Tree;
+
+/// The finalizer that keeps a child until its rule has seen the outcome.
+pub const HOLD: &str = "firesteel.dev/hold";
+/// The digest of the manifest last applied. It also marks a child as one that may be pruned.
+pub const APPLIED: &str = "firesteel.dev/applied";
+/// The digest of a child's pin.
+pub const PIN: &str = "firesteel.dev/pin";
+
+impl Tree {
+    pub fn meta(&self, field: &str) -> &Tree {
+        &self["metadata"][field]
+    }
+
+    pub fn with_meta(&self, field: &str, value: impl Into<Tree>) -> Tree {
+        self.with_at(&["metadata", field], value)
+    }
+
+    pub fn with_annotation(&self, key: &str, value: impl Into<Tree>) -> Tree {
+        self.with_at(&["metadata", "annotations", key], value)
+    }
+
+    pub fn name(&self) -> &str {
+        self.meta("name").str()
+    }
+
+    pub fn namespace(&self) -> &str {
+        self.meta("namespace").str()
+    }
+
+    pub fn uid(&self) -> &str {
+        self.meta("uid").str()
+    }
+
+    /// Versions of one resource can be ordered as numbers.
+    pub fn version(&self) -> u64 {
+        self.meta("resourceVersion").str().parse().unwrap_or(0)
+    }
+
+    /// The API group of an object or an owner reference.
+    pub fn group(&self) -> &str {
+        self["apiVersion"].str().split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn owners(&self) -> &[Tree] {
+        self.meta("ownerReferences").items()
+    }
+
+    pub fn is_owned_by(&self, uid: &str) -> bool {
+        self.owners().iter().any(|owner| owner["uid"].str() == uid)
+    }
+
+    pub fn is_deleting(&self) -> bool {
+        !self.meta("deletionTimestamp").is_null()
+    }
+
+    /// The server answers the write that ends an object with that object: this tells such an answer from a live one.
+    pub fn is_gone(&self) -> bool {
+        self.is_deleting()
+            && self.meta("finalizers").is_empty()
+            && self.meta("deletionGracePeriodSeconds").as_int().unwrap_or(0) == 0
+    }
+
+    pub fn has_finalizer(&self, finalizer: &str) -> bool {
+        self.meta("finalizers").items().iter().any(|held| held.str() == finalizer)
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.has_finalizer(HOLD)
+    }
+
+    /// `Kind namespace/name`, for messages.
+    pub fn title(&self) -> String {
+        match self.namespace() {
+            "" => format!("{} {}", self["kind"].str(), self.name()),
+            namespace => format!("{} {namespace}/{}", self["kind"].str(), self.name()),
+        }
+    }
+}
+
+/// Splits a dotted path. Label and annotation keys have dots of their own, so each counts as one step.
+pub fn split_path(path: &str) -> Vec<&str> {
+    for prefix in ["metadata.labels.", "metadata.annotations."] {
+        if let Some(at) = path.find(prefix) {
+            let (head, key) = path.split_at(at + prefix.len());
+            return head.split_terminator('.').chain([key]).collect();
+        }
+    }
+    path.split('.').collect()
+}

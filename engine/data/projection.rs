@@ -1,0 +1,33 @@
+//! Cuts an object down to the fields that a rule has declared.
+
+use std::collections::BTreeMap;
+
+use super::{Tree, split_path};
+
+/// The fields to keep. With none listed, everything from here down is kept.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Projection(BTreeMap<String, Projection>);
+
+impl Projection {
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a str>) -> Projection {
+        let mut paths: Vec<_> = paths.into_iter().map(split_path).collect();
+        // Longest first, so that `spec` overrules `spec.replicas`.
+        paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
+        let mut root = Projection::default();
+        for path in paths {
+            path.iter().fold(&mut root, |node, step| node.0.entry((*step).into()).or_default()).0.clear();
+        }
+        root
+    }
+
+    pub fn apply(&self, value: &Tree) -> Tree {
+        match value {
+            _ if self.0.is_empty() => value.clone(),
+            Tree::List(items) => items.iter().map(|item| self.apply(item)).collect(),
+            Tree::Map(entries) => Tree::from_entries(
+                entries.iter().filter_map(|(key, value)| Some((key.clone(), self.0.get(key.as_str())?.apply(value)))),
+            ),
+            scalar => scalar.clone(),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Brings one planned child into being, without touching anything foreign or writing what is already so.
+
+use super::execute::{Execution, Halt};
+use super::{Availability, Failure, Write, drift, events};
+use crate::data::{APPLIED, PIN, Tree};
+use crate::script::{Child, Refusal, Source};
+
+impl Execution<'_, '_> {
+    pub(super) fn ensure(&mut self, at: usize, child: &Child) -> Result<(), Halt> {
+        let reason = match self.reconcile_child(at, child) {
+            Err(Halt::Refused(refusal)) if child.options.optional => refusal.message,
+            Err(Halt::Failed(Failure::Forbidden(message))) if child.options.optional => message,
+            result => return result,
+        };
+        self.warnings
+            .push(events::warning("ChildSkipped", format!("{} was left out: {reason}", child.manifest.title())));
+        Ok(())
+    }
+
+    fn existing(&self, at: usize, name: &str) -> Option<Tree> {
+        self.children[at].iter().find(|existing| existing.name() == name).cloned()
+    }
+
+    fn reconcile_child(&mut self, at: usize, child: &Child) -> Result<(), Halt> {
+        let going = |object: &Tree| Err(Halt::Wait(format!("{} is still being deleted", object.title())));
+        let name = child.manifest.name();
+        let existing = self.existing(at, name);
+        if !child.applied {
+            return match existing {
+                Some(existing) if existing.is_deleting() => going(&existing),
+                Some(_) => Ok(()),
+                None => self.send(at, Write::Create(&child.manifest)).map(drop),
+            };
+        }
+
+        // Dropping the hold is no change to the manifest.
+        let digest = child.manifest.with_meta("finalizers", Tree::Null).digest();
+        let manifest =
+            child.manifest.with_annotation(APPLIED, &digest).with_annotation(PIN, child.options.pin.as_ref());
+        let Some(existing) = existing else { return self.apply(at, &manifest, None) };
+        if existing.is_deleting() {
+            return going(&existing);
+        }
+        let marks = existing.meta("annotations");
+        let changed = marks[APPLIED].str() != digest;
+        let outdated = match (child.options.pin.as_deref(), marks[PIN].as_str()) {
+            (Some(pin), Some(held)) => pin != held,
+            (Some(pin), None) => {
+                // Adopted as it is. Noting the pin lets the next change be seen.
+                let (store, annotations) = (&self.snapshot.bound.children[at], Tree::Null.with(PIN, pin));
+                self.confirm()?;
+                return self
+                    .writer
+                    .write_unless_gone(store, Write::Annotate { object: &existing, annotations: &annotations })
+                    .map(drop);
+            }
+            (None, _) => changed,
+        };
+        if child.options.replace {
+            if !outdated {
+                return Ok(());
+            }
+            self.delete_child(at, existing)?;
+            return self.existing(at, name).map_or_else(|| self.apply(at, &manifest, None), |old| going(&old));
+        }
+        if outdated || (!changed && self.has_drifted(at, &existing, &manifest)) {
+            self.apply(at, &manifest, Some(existing.uid()))?;
+        }
+        Ok(())
+    }
+
+    fn has_drifted(&self, at: usize, existing: &Tree, manifest: &Tree) -> bool {
+        let wanted = self.snapshot.bound.children[at].watch.cut(manifest).without("status");
+        let was_sent =
+            |(sent, result): &(String, Tree)| *sent == manifest.digest() && *result == existing.without("status");
+        !drift::covers(existing, &wanted)
+            && !self.memory.normalised.get(&format!("{at}/{}", existing.name())).is_some_and(was_sent)
+    }
+
+    fn apply(&mut self, at: usize, manifest: &Tree, uid: Option<&str>) -> Result<(), Halt> {
+        let result = self.send(at, Write::Apply { manifest, uid })?;
+        // A webhook may have changed it. That is not drift, and writing again would not mend it.
+        if let Some(result) = result.filter(|result| self.has_drifted(at, result, manifest)) {
+            self.memory
+                .normalised
+                .insert(format!("{at}/{}", result.name()), (manifest.digest(), result.without("status")));
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, at: usize, write: Write) -> Result<Option<Tree>, Halt> {
+        let (store, manifest) = (&self.snapshot.bound.children[at], write.object());
+        let refused = |code, message| Halt::Refused(Refusal::of(manifest, Source::Api, code, message));
+        if let Availability::Missing(why) = store.availability() {
+            return Err(refused(404, why));
+        }
+        self.confirm()?;
+        match self.writer.write(store, write) {
+            Ok(result) => Ok(result),
+            Err(Failure::Refused { code, message }) => Err(refused(code, message)),
+            Err(Failure::Conflict | Failure::Gone) => Err(self.name_taken(at, manifest)?),
+            Err(failure) => {
+                self.memory.doubt(at, manifest.name());
+                Err(failure.into())
+            }
+        }
+    }
+
+    fn name_taken(&mut self, at: usize, manifest: &Tree) -> Result<Halt, Failure> {
+        let store = &self.snapshot.bound.children[at];
+        if let Some(seen) = self.existing(at, manifest.name()) {
+            return self.writer.refresh(store, &seen).map(|_| Halt::Stale);
+        }
+        let Some(holder) = self.writer.cluster.get(&store.watch.kind, manifest.namespace(), manifest.name())? else {
+            return Ok(Halt::Stale);
+        };
+        if holder.is_owned_by(self.parent.uid()) {
+            return Ok(self.found_own(at, &holder));
+        }
+        let mut leaving = !holder.owners().is_empty();
+        for owner in holder.owners() {
+            leaving &= self.is_leaving(owner, 2)?;
+        }
+        if leaving || holder.is_deleting() {
+            return Ok(Halt::Wait(format!("{} is on its way out", holder.title())));
+        }
+        let owner = holder
+            .owners()
+            .first()
+            .map_or("no owner".into(), |owner| format!("the owner {} {}", owner["kind"].str(), owner["name"].str()));
+        let message = format!("{} already exists, with {owner}; remove it, or choose another name", holder.title());
+        Ok(Halt::Refused(Refusal::of(manifest, Source::Conflict, 409, message)))
+    }
+
+    /// Whether the garbage collector will take what this owner owns. Only kinds that the rule knows can be asked about.
+    fn is_leaving(&self, owner: &Tree, depth: usize) -> Result<bool, Failure> {
+        let Some(watch) = self.snapshot.bound.rule.watches().find(|watch| watch.kind.covers(owner)) else {
+            return Ok(false);
+        };
+        let live = self.writer.cluster.get(&watch.kind, self.parent.namespace(), owner["name"].str())?;
+        match live.filter(|live| live.uid() == owner["uid"].str() && !live.is_deleting()) {
+            None => Ok(true),
+            Some(live) => match live.owners() {
+                [above] if depth > 1 => self.is_leaving(above, depth - 1),
+                _ => Ok(false),
+            },
+        }
+    }
+}

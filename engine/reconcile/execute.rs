@@ -1,0 +1,221 @@
+//! Carries a plan out, in the one order that is safe:
+//!
+//! 1. Live checks, so that nothing is done on the word of a stale cache.
+//! 2. Status, conditional on the version evaluated. An outcome is stored before its evidence is let go.
+//! 3. Releases and deletes, which free the names that children may need.
+//! 4. Children as listed, so that what a pod mounts exists before the pod.
+//! 5. Pruning, only after all else has succeeded.
+
+use super::guard::{Checked, Target};
+use super::safeguard::{Safeguard, bypassed};
+use super::snapshot::Snapshot;
+use super::{Availability, Cluster, Failure, Memory, Store, Write};
+use crate::data::{APPLIED, Tree};
+use crate::script::{Event, Plan, Refusal};
+
+/// Why a plan stopped short.
+pub enum Halt {
+    /// The pass saw less than there is. The cache knows better now.
+    Stale,
+    /// For something to go away.
+    Wait(String),
+    /// A child's write.
+    Refused(Refusal),
+    Failed(Failure),
+}
+
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Halt {
+        Halt::Failed(failure)
+    }
+}
+
+/// Writes, and shows the cache what came of it.
+pub struct Writer<'a> {
+    pub cluster: &'a dyn Cluster,
+    pub wrote: bool,
+}
+
+impl Writer<'_> {
+    /// Gives the object as the rule would see it, or `None` if it has ended.
+    pub fn write(&mut self, store: &Store, write: Write) -> Result<Option<Tree>, Failure> {
+        let result = self.cluster.write(&store.watch.kind, write)?;
+        self.wrote |= result.as_ref().is_none_or(|result| result.version() != write.object().version());
+        match &result {
+            Some(object) => drop(store.learn(object)),
+            None => store.forget(write.object()),
+        }
+        Ok(result.filter(|object| !object.is_gone()).map(|object| store.watch.cut(&object)))
+    }
+
+    /// For an object that the pass has seen.
+    pub fn write_unless_gone(&mut self, store: &Store, write: Write) -> Result<Option<Tree>, Halt> {
+        match self.write(store, write) {
+            Err(Failure::Gone | Failure::Conflict) => match self.refresh(store, write.object())? {
+                Some(live) if live.uid() == write.object().uid() => Err(Halt::Stale),
+                _ => Ok(None),
+            },
+            result => Ok(result?),
+        }
+    }
+
+    /// Reads a seen object live, and corrects the cache.
+    pub fn refresh(&self, store: &Store, seen: &Tree) -> Result<Option<Tree>, Failure> {
+        let live = self.cluster.get(&store.watch.kind, seen.namespace(), seen.name())?;
+        if live.as_ref().is_none_or(|live| live.uid() != seen.uid()) {
+            store.forget(seen);
+        }
+        Ok(live.inspect(|live| drop(store.learn(live))))
+    }
+}
+
+pub struct Execution<'a, 'b> {
+    pub writer: &'a mut Writer<'b>,
+    pub snapshot: &'a Snapshot,
+    pub memory: &'a mut Memory,
+    /// As our writes have left it.
+    pub parent: Tree,
+    /// Likewise.
+    pub children: Vec<Vec<Tree>>,
+    /// Whether the parent's version is known to be the live one.
+    pub confirmed: bool,
+    /// Whether the status that the plan asked for is stored.
+    pub recorded: bool,
+    pub status_changed: bool,
+    pub warnings: Vec<Event>,
+}
+
+impl Execution<'_, '_> {
+    pub fn run(&mut self, plan: &Checked) -> Result<(), Halt> {
+        for (at, name) in &plan.absent {
+            self.require_absent(*at, name)?;
+        }
+        self.record(&plan.rest)?;
+        for target in &plan.removals {
+            self.remove(target)?;
+        }
+        if plan.removals.iter().any(|target| target.object.uid() == self.parent.uid()) {
+            return Ok(());
+        }
+        for (at, child) in &plan.children {
+            self.ensure(*at, child)?;
+        }
+        if plan.rest.prune {
+            self.prune(plan)?;
+        }
+        Ok(())
+    }
+
+    fn require_absent(&mut self, at: usize, name: &str) -> Result<(), Halt> {
+        let store = &self.snapshot.bound.children[at];
+        if bypassed(Safeguard::LiveReads) || matches!(store.availability(), Availability::Missing(_)) {
+            return Ok(());
+        }
+        match self.writer.cluster.get(&store.watch.kind, self.parent.namespace(), name)? {
+            Some(live) if live.is_owned_by(self.parent.uid()) => Err(self.found_own(at, &live)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A live read has found a child of ours where the plan wanted none.
+    pub(super) fn found_own(&mut self, at: usize, live: &Tree) -> Halt {
+        if self.children[at].iter().any(|seen| seen.uid() == live.uid()) {
+            return Halt::Wait(format!("{} still exists", live.title()));
+        }
+        if !self.snapshot.bound.children[at].learn(live) {
+            self.memory.doubt(at, live.name());
+        }
+        Halt::Stale
+    }
+
+    fn record(&mut self, plan: &Plan) -> Result<(), Halt> {
+        if let Some(status) = &plan.status {
+            let stored = &self.parent["status"];
+            let same = stored == status || (stored.is_null() && status.is_empty());
+            let was_sent = |(sent, result): &(String, Tree)| result == stored && *sent == status.digest();
+            if !same && !self.memory.normalised.get("status").is_some_and(was_sent) {
+                let before = self.parent.clone();
+                self.write_parent(Write::Status { parent: &before, status })?;
+                self.status_changed = self.parent["status"] != before["status"];
+                // A CRD prunes the fields that it does not know. They would differ for ever.
+                if self.parent["status"] != *status {
+                    self.memory.normalised.insert("status".into(), (status.digest(), self.parent["status"].clone()));
+                }
+            }
+        }
+        self.recorded = true;
+
+        let wanted = Tree::from_entries(plan.annotations.iter().map(|(key, value)| (key.into(), value.clone())));
+        if wanted.entries().iter().any(|(key, value)| self.parent.meta("annotations")[key.as_str()] != *value) {
+            self.write_parent(Write::Annotate { object: &self.parent.clone(), annotations: &wanted })?;
+        }
+        Ok(())
+    }
+
+    fn write_parent(&mut self, write: Write) -> Result<(), Halt> {
+        self.parent = self.writer.write_unless_gone(&self.snapshot.bound.parents, write)?.ok_or(Halt::Stale)?;
+        self.confirmed = true;
+        Ok(())
+    }
+
+    /// A conditional write has already done this, if there was one.
+    pub(super) fn confirm(&mut self) -> Result<(), Halt> {
+        if !self.confirmed && !bypassed(Safeguard::LiveReads) {
+            let live = self.writer.refresh(&self.snapshot.bound.parents, &self.parent)?;
+            if live.is_none_or(|live| live.version() != self.parent.version()) {
+                return Err(Halt::Stale);
+            }
+        }
+        self.confirmed = true;
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, target: &Target) -> Result<(), Halt> {
+        let Target { store, release, delete, grace, .. } = target;
+        let uid = target.object.uid();
+        let current = self.children.iter().flatten().find(|child| child.uid() == uid);
+        let mut object = if *release { current.cloned() } else { Some(target.object.clone()) };
+        if let Some(held) = object.take_if(|object| *release && object.is_held()) {
+            self.confirm()?;
+            object = self.writer.write_unless_gone(store, Write::Release(&held))?;
+        }
+        let sooner = |object: &Tree| {
+            grace.zip(object.meta("deletionGracePeriodSeconds").as_int()).is_some_and(|(new, old)| new < old)
+        };
+        if let Some(doomed) = object.take_if(|object| *delete && (!object.is_deleting() || sooner(object))) {
+            self.confirm()?;
+            object = self.writer.write_unless_gone(store, Write::Delete { object: &doomed, grace: *grace })?;
+        }
+        for children in &mut self.children {
+            if let Some(at) = children.iter().position(|child| child.uid() == uid) {
+                children.splice(at..=at, object.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn prune(&mut self, plan: &Checked) -> Result<(), Halt> {
+        let is_planned = |at: usize, child: &Tree| {
+            plan.children.iter().any(|(other, planned)| *other == at && planned.manifest.name() == child.name())
+        };
+        for (at, children) in self.children.clone().into_iter().enumerate() {
+            for object in children
+                .into_iter()
+                .filter(|child| !child.meta("annotations")[APPLIED].is_null() && !is_planned(at, child))
+            {
+                self.delete_child(at, object)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn delete_child(&mut self, at: usize, object: Tree) -> Result<(), Halt> {
+        self.remove(&Target {
+            store: self.snapshot.bound.children[at].clone(),
+            object,
+            release: true,
+            delete: true,
+            grace: None,
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! Holds that no rule will ever drop: the parent is gone or going, or has let the child go.
+
+use super::execute::{Halt, Writer};
+use super::{Bound, Key, Write};
+use crate::bundle::{Tie, Watch};
+use crate::data::Tree;
+
+/// Held, and claimed by nobody who could be waiting for its outcome.
+pub fn is_orphan(object: &Tree, watch: &Watch) -> bool {
+    let claims = |reference: &Tree| {
+        matches!(&watch.tie, Tie::Child { owner, .. } if owner.covers(reference))
+            || reference["controller"].is_true()
+            || reference["blockOwnerDeletion"].is_true()
+    };
+    object.is_held() && !object.owners().iter().any(claims)
+}
+
+/// `tied` holds, for each declared kind, the children that name `key` as their owner.
+pub fn release_abandoned(
+    writer: &mut Writer,
+    bound: &Bound,
+    key: &Key,
+    parent: Option<&Tree>,
+    tied: &[Vec<Tree>],
+) -> Result<(), Halt> {
+    let is_abandoned = |child: &Tree, parent: Option<&Tree>| {
+        child.is_held() && parent.is_none_or(|parent| parent.is_deleting() || !child.is_owned_by(parent.uid()))
+    };
+    if !tied.iter().flatten().any(|child| is_abandoned(child, parent)) {
+        return Ok(());
+    }
+    // The cache may be the one that is behind.
+    let live = if key.name.is_empty() {
+        None
+    } else {
+        writer.cluster.get(&bound.rule.parent.kind, &key.namespace, &key.name)?
+    };
+    for (store, children) in bound.children.iter().zip(tied) {
+        for child in children.iter().filter(|child| is_abandoned(child, live.as_ref())) {
+            writer.write_unless_gone(store, Write::Release(child))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! Remembers what a rule made of its inputs. Fault tests run one scenario hundreds of times, and meet few new states.
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+
+use super::snapshot::Snapshot;
+use crate::data::Tree;
+use crate::script::{Inputs, Plan, Reads, Stop};
+
+type Answer = Result<Plan, Stop>;
+
+/// For the scripts of one bundle.
+#[derive(Default)]
+pub struct Memo(Mutex<HashMap<String, Vec<(Vec<Tree>, Answer)>>>);
+
+impl Memo {
+    pub(super) fn recall(&self, inputs: &Inputs, snapshot: &Snapshot, run: impl FnOnce() -> Answer) -> Answer {
+        let rule = &snapshot.bound.rule;
+        let bucket = format!("{} {} {} {:?}", rule.id, inputs.stored.uid(), inputs.now, inputs.errors);
+        let mut seen: Vec<_> =
+            [&inputs.object, &inputs.stored].map(|parent| parent.with_meta("resourceVersion", Tree::Null)).into();
+        seen.extend([inputs.settings.clone(), snapshot.namespace_labels()]);
+        seen.extend(snapshot.children.iter().map(|children| children.iter().collect::<Tree>()));
+        seen.extend((0..rule.observes.len()).map(|at| snapshot.observed_at(at).iter().collect::<Tree>()));
+        seen.extend(rule.lookups.iter().map(|lookup| Tree::from(snapshot.list(&lookup.name).unwrap_or_default())));
+        let mut known = self.0.lock();
+        let known = known.entry(bucket).or_default();
+        if let Some((_, answer)) = known.iter().find(|(other, _)| *other == seen) {
+            return answer.clone();
+        }
+        let answer = run();
+        known.push((seen, answer.clone()));
+        answer
+    }
+}

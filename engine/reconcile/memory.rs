@@ -1,0 +1,62 @@
+//! What is remembered about an object between passes. Losing it, as a restart does, must never be unsafe.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::Key;
+use super::snapshot::Subscription;
+use crate::data::{Text, Tree};
+use crate::script::{Event, Refusal};
+
+#[derive(Default)]
+pub struct Memory {
+    uid: Text,
+    /// The spec and bundle that `errors` are about.
+    epoch: String,
+    pub(super) errors: Vec<Refusal>,
+    /// Passes in a row that did not end cleanly.
+    pub(super) setbacks: u32,
+    /// Children that the cache may not show, by declared kind and name: a create that got no answer, or a child that
+    /// the selector misses. Each is read live before a pass.
+    pub(super) doubts: Vec<(usize, Text)>,
+    /// The last pass's events.
+    pub(super) events: Vec<Event>,
+    /// For writes that the server stores otherwise than they were sent: what was sent and what came of it.
+    pub(super) normalised: HashMap<String, (String, Tree)>,
+    pub(super) subscriptions: Vec<Subscription>,
+}
+
+impl Memory {
+    pub(super) fn unsubscribe(&mut self, key: &Key) {
+        self.subscriptions.drain(..).for_each(|(store, name)| store.unsubscribe(&name, key));
+    }
+
+    /// Forgets what was about another object of this name, or another spec or bundle.
+    pub(super) fn attune(&mut self, parent: &Tree, bundle: &str) {
+        if self.uid != parent.uid() {
+            *self = Memory { uid: parent.meta("uid").text(), ..Memory::default() };
+        }
+        let spec = parent
+            .meta("generation")
+            .as_int()
+            .map_or_else(|| parent["spec"].digest(), |generation| generation.to_string());
+        let epoch = format!("{spec} {bundle}");
+        if self.epoch != epoch {
+            (self.epoch, self.setbacks) = (epoch, 0);
+            self.errors.clear();
+        }
+    }
+
+    pub(super) fn doubt(&mut self, declared: usize, name: &str) {
+        let doubt = (declared, name.into());
+        if !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+        }
+    }
+
+    /// Counts a setback, and gives the pause before the next try: from 100 ms, doubling up to `most`.
+    pub(super) fn back_off(&mut self, most: Duration) -> Duration {
+        self.setbacks += 1;
+        (Duration::from_millis(50) * 2u32.pow(self.setbacks.min(16))).min(most)
+    }
+}

@@ -1,0 +1,156 @@
+//! `ctx`: all that a script can know.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use rhai::{Array, Dynamic, Engine};
+
+use super::sandbox::{self, Stop};
+use super::time::Time;
+use super::value::{freeze, freeze_map, share, thaw};
+use super::{Edit, Plan, Scripts, Thrown, plan};
+use crate::data::{HOLD, Selector, Tree, map};
+
+/// The cluster as one pass sees it. An error is the script's mistake, such as a kind that it has not declared.
+pub trait Reads: Send + Sync {
+    fn children(&self, kind: &str) -> Result<&[Tree], String>;
+    fn observed(&self, name: &str) -> Result<&[Tree], String>;
+    fn get(&self, kind: &str, name: &str) -> Result<Tree, String>;
+    fn list(&self, kind: &str) -> Result<Vec<Tree>, String>;
+    fn namespace_labels(&self) -> Tree;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Rule,
+    Policy,
+    PolicyBug,
+    Api,
+    Conflict,
+}
+
+/// An entry of `ctx.errors`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    pub source: Source,
+    pub kind: String,
+    pub name: String,
+    pub code: u16,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn of(object: &Tree, source: Source, code: u16, message: String) -> Refusal {
+        Refusal { source, kind: object["kind"].str().into(), name: object.name().into(), code, message }
+    }
+
+    fn to_tree(&self) -> Tree {
+        let source = match self.source {
+            Source::Rule => "rule",
+            Source::Policy => "policy",
+            Source::PolicyBug => "policy-bug",
+            Source::Api => "api",
+            Source::Conflict => "conflict",
+        };
+        map! { "source": source, "kind": &self.kind, "name": &self.name, "code": i64::from(self.code), "message": &self.message }
+    }
+}
+
+#[derive(Clone)]
+pub struct Inputs {
+    pub scripts: Arc<Scripts>,
+    pub object: Tree,
+    pub stored: Tree,
+    pub settings: Tree,
+    pub now: Timestamp,
+    pub errors: Vec<Refusal>,
+    pub reads: Arc<dyn Reads>,
+    /// Where to note what policies change, if anyone wants to know.
+    pub edits: Option<Arc<Mutex<Vec<Edit>>>>,
+}
+
+#[derive(Clone)]
+pub struct Ctx(pub(super) Arc<Inputs>);
+
+impl Ctx {
+    pub fn new(inputs: Inputs) -> Ctx {
+        Ctx(inputs.into())
+    }
+
+    /// Runs the rule in `file`.
+    pub fn reconcile(&self, file: &str) -> Result<Plan, Stop> {
+        let draft = plan::Draft::default();
+        match self.0.scripts.call(file, "reconcile", || (Dynamic::from(self.clone()), Dynamic::from(draft.clone()))) {
+            Ok(_) => Ok(draft.finish()),
+            Err(Stop::Refused(Refusal { source: Source::Rule, message, .. })) => {
+                Err(Stop::Refused(Refusal::of(&self.0.stored, Source::Rule, 0, message)))
+            }
+            Err(stop) => Err(stop),
+        }
+    }
+
+    pub fn owner_reference(&self) -> Tree {
+        let parent = &self.0.stored;
+        map! { "apiVersion": &parent["apiVersion"], "kind": &parent["kind"], "name": parent.name(), "uid": parent.uid() }
+    }
+
+    fn list(&self, kind: &str, selector: &Dynamic) -> Thrown<Array> {
+        let selector = Selector::from_tree(&freeze(selector)?)?;
+        Ok(self
+            .0
+            .reads
+            .list(kind)?
+            .iter()
+            .filter(|object| selector.matches(object.meta("labels")))
+            .map(share)
+            .collect())
+    }
+
+    fn child(&self, kind: &str, name: &str) -> Thrown<Dynamic> {
+        Ok(self.0.reads.children(kind)?.iter().find(|child| child.name() == name).map(share).unwrap_or_default())
+    }
+
+    fn embed(&self, template: &Dynamic) -> Thrown<Dynamic> {
+        let template = freeze_map(template, "a pod template")?.compact();
+        // After a refusal nothing will be created, and the rule must be able to run to its end.
+        if self.0.errors.iter().any(|error| !matches!(error.source, Source::Api | Source::Conflict)) {
+            return Ok(thaw(&template));
+        }
+        let pod = template.with("apiVersion", "v1").with("kind", "Pod");
+        let pod = if pod["metadata"].is_map() { pod } else { pod.with("metadata", map! {}) };
+        let pod = self.child_policies(pod).or_else(sandbox::refuse)?;
+        let pod = if pod["metadata"].is_empty() { pod.with("metadata", &template["metadata"]) } else { pod };
+        Ok(thaw(&pod.with("apiVersion", &template["apiVersion"]).with("kind", &template["kind"])))
+    }
+}
+
+pub fn register(engine: &mut Engine) {
+    let all = |objects: &[Tree]| objects.iter().map(share).collect::<Array>();
+    engine
+        .register_type_with_name::<Ctx>("ctx")
+        .register_get("object", |ctx: &mut Ctx| share(&ctx.0.object))
+        .register_get("stored", |ctx: &mut Ctx| share(&ctx.0.stored))
+        .register_get("settings", |ctx: &mut Ctx| share(&ctx.0.settings))
+        .register_get("now", |ctx: &mut Ctx| Time(ctx.0.now))
+        .register_get("errors", |ctx: &mut Ctx| share(&ctx.0.errors.iter().map(Refusal::to_tree).collect()))
+        .register_get("namespace_labels", |ctx: &mut Ctx| share(&ctx.0.reads.namespace_labels()))
+        .register_get("owner", |ctx: &mut Ctx| thaw(&ctx.owner_reference()))
+        .register_get("hold", |_: &mut Ctx| HOLD)
+        .register_fn("children", move |ctx: Ctx, kind: &str| -> Thrown<_> { Ok(all(ctx.0.reads.children(kind)?)) })
+        .register_fn("child", |ctx: Ctx, kind: &str, name: &str| ctx.child(kind, name))
+        .register_fn("child", |ctx: Ctx, kind: &str, (): ()| ctx.child(kind, ""))
+        .register_fn("observed", move |ctx: Ctx, name: &str| -> Thrown<_> { Ok(all(ctx.0.reads.observed(name)?)) })
+        .register_fn("get", |ctx: Ctx, kind: &str, name: &str| -> Thrown<_> {
+            Ok(share(&ctx.0.reads.get(kind, name)?))
+        })
+        .register_fn("list", |ctx: Ctx, kind: &str| ctx.list(kind, &Dynamic::UNIT))
+        .register_fn("list", |ctx: Ctx, kind: &str, selector: Dynamic| ctx.list(kind, &selector))
+        .register_fn("embed", |ctx: Ctx, template: Dynamic| ctx.embed(&template))
+        .register_fn("id", |ctx: Ctx, parts: Dynamic| {
+            freeze(&parts).map(|parts| Tree::from(vec![ctx.0.stored.uid().into(), parts]).uuid())
+        })
+        .register_fn("refuse", |reason: &str| {
+            sandbox::refuse::<()>(Refusal::of(&Tree::Null, Source::Rule, 0, reason.into()))
+        });
+}

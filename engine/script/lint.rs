@@ -1,0 +1,137 @@
+//! Finds calls that can only fail: Rhai itself looks a function up when the call is reached.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rhai::{AST, ASTNode, Engine, Expr, FnCallExpr, Position, Stmt};
+
+use super::modules::{candidates, imports};
+use super::{Diagnostic, Files, Place};
+use crate::data::suggestion;
+
+/// Handled by the interpreter, so in no function table.
+const KEYWORDS: &[&str] = &["Fn", "call", "curry", "debug", "is_def_fn", "is_def_var", "is_shared", "print", "type_of"];
+
+/// Every property that the scripts name.
+pub fn properties(asts: &BTreeMap<String, AST>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for ast in asts.values() {
+        walk(ast, &mut |node| {
+            if let ASTNode::Expr(Expr::Property(property, _)) = node {
+                names.insert(property.2.to_string());
+            }
+        });
+    }
+    names
+}
+
+/// Visits every node. Rhai's own walk skips the arguments of a method call.
+fn walk(ast: &AST, visit: &mut dyn FnMut(&ASTNode)) {
+    fn enter(nodes: &[ASTNode], visit: &mut dyn FnMut(&ASTNode)) -> bool {
+        let Some(node) = nodes.last() else { return true };
+        visit(node);
+        if let ASTNode::Expr(Expr::MethodCall(call, _)) = node {
+            for argument in &call.args {
+                argument.walk(&mut Vec::new(), &mut |nodes| enter(nodes, visit));
+            }
+        }
+        true
+    }
+    ast.walk(&mut |nodes| enter(nodes, visit));
+}
+
+pub fn check(engine: &Engine, asts: &BTreeMap<String, AST>, files: &Files) -> Vec<Diagnostic> {
+    let native = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
+    let native: BTreeSet<&str> = native.iter().map(String::as_str).chain(KEYWORDS.iter().copied()).collect();
+    let mut found = Vec::new();
+    for (file, ast) in asts {
+        let modules = imports(ast).into_iter().filter_map(|import| {
+            Some((import.alias, candidates(file, &import.path).iter().find_map(|target| asts.get(target))?))
+        });
+        let scope = Names { native: &native, own: ast, modules: modules.collect(), files };
+        walk(ast, &mut |node| {
+            let (call, at, is_method): (&FnCallExpr, &Position, _) = match node {
+                ASTNode::Expr(Expr::FnCall(call, at)) | ASTNode::Stmt(Stmt::FnCall(call, at)) => (call, at, false),
+                ASTNode::Expr(Expr::MethodCall(call, at)) => (call, at, true),
+                _ => return,
+            };
+            let mistake =
+                scope.mistake(call, is_method).map(|message| Diagnostic::new(Place::in_script(file, *at), message));
+            found.extend(mistake.filter(|mistake| !found.contains(mistake)));
+        });
+    }
+    found
+}
+
+struct Names<'a> {
+    native: &'a BTreeSet<&'a str>,
+    own: &'a AST,
+    modules: Vec<(String, &'a AST)>,
+    files: &'a Files,
+}
+
+impl Names<'_> {
+    fn mistake(&self, call: &FnCallExpr, is_method: bool) -> Option<String> {
+        let name = call.name.as_str();
+        if call.op_token.is_some() || !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            return None;
+        }
+        if let ("render", Some(Expr::StringConstant(path, _))) = (name, call.args.first())
+            && call.namespace.is_empty()
+            && !self.files.contains_key(&format!("templates/{path}"))
+        {
+            let known = self.files.keys().filter_map(|file| file.strip_prefix("templates/"));
+            return Some(format!("there is no template templates/{path}{}", suggestion(path, known)));
+        }
+        let (home, native) = match call.namespace.path.as_slice() {
+            [] if self.native.contains(name) => return None,
+            [] => (self.own, Some(self.native)),
+            [alias] => (self.modules.iter().rev().find(|(known, _)| known == alias.name.as_str())?.1, None),
+            _ => return None,
+        };
+        let counts: Vec<_> =
+            home.iter_functions().filter(|known| known.name == name).map(|known| known.params.len()).collect();
+        match counts.first() {
+            _ if counts.contains(&call.args.len()) => None,
+            Some(count) if is_method => Some(format!(
+                "{name} takes {count} argument(s), not {}; what stands before the dot is `this`, not an argument",
+                call.args.len()
+            )),
+            Some(count) => Some(format!("{name} takes {count} argument(s), not {}", call.args.len())),
+            None => {
+                let known = home.iter_functions().map(|known| known.name).chain(native.into_iter().flatten().copied());
+                Some(format!("there is no function {name}{}", suggestion(name, known)))
+            }
+        }
+    }
+}
+
+pub fn syntax_error(file: &str, source: &str, error: &rhai::ParseError) -> Diagnostic {
+    let message = match error.err_type() {
+        rhai::ParseErrorType::VariableUndefined(name) => {
+            let before = source.lines().take(error.position().line().unwrap_or(0));
+            let words = before.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            let hint = match source.contains(&format!("const {name} ")) {
+                true => format!("; inside a function, write global::{name}"),
+                false => suggestion(name, words.filter(|word| word != name && !word.is_empty())),
+            };
+            format!("there is no variable {name}{hint}")
+        }
+        other => other.to_string(),
+    };
+    Diagnostic::new(Place::in_script(file, error.position()), message)
+}
+
+/// A policy that the engine would never call protects nothing, so that is an error.
+pub fn policy_mistakes(file: &str, ast: &AST, source: &str) -> Vec<Diagnostic> {
+    let hooks: Vec<_> = ast.iter_functions().filter(|function| ["input", "child"].contains(&function.name)).collect();
+    if hooks.is_empty() {
+        let message =
+            "a policy needs `fn input(ctx, object)` or `fn child(ctx, manifest)`; put shared modules in a subfolder";
+        return vec![Diagnostic::new(Place::of_words(file, source, &["fn"]), message)];
+    }
+    let wrong = hooks.iter().filter(|hook| hook.params.len() != 2 || hook.access == rhai::FnAccess::Private);
+    let place = |name| Place::of_words(file, source, &["fn", name]);
+    wrong
+        .map(|hook| Diagnostic::new(place(hook.name), format!("{} must be public and take ctx and one map", hook.name)))
+        .collect()
+}

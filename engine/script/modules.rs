@@ -1,0 +1,105 @@
+//! `import`: every file is evaluated once, at load, and looked up from then on.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+use rhai::{AST, ASTNode, Engine, EvalAltResult, Expr, Module, ModuleResolver, Position, Scope, Stmt};
+
+use super::sandbox::{self, MAX_CPU};
+use super::{Diagnostic, Place, Thrown};
+use crate::data::suggestion;
+
+#[derive(Clone, Default)]
+pub struct Modules(Arc<RwLock<HashMap<String, Arc<Module>>>>);
+
+pub struct Import {
+    pub path: String,
+    pub alias: String,
+    pub at: Position,
+}
+
+pub fn imports(ast: &AST) -> Vec<Import> {
+    let mut found = Vec::new();
+    ast.walk(&mut |nodes| {
+        if let Some(ASTNode::Stmt(Stmt::Import(import, _))) = nodes.last()
+            && let (Expr::StringConstant(path, at), alias) = &**import
+        {
+            found.push(Import { path: path.to_string(), alias: alias.name.to_string(), at: *at });
+        }
+        true
+    });
+    found
+}
+
+/// The files that `import "path"` in `importer` may mean, best first.
+pub fn candidates(importer: &str, path: &str) -> [String; 2] {
+    let path = path.trim_end_matches(".rhai");
+    let mut beside: Vec<_> = importer.split('/').collect();
+    beside.pop();
+    for step in path.split('/') {
+        match step {
+            "." => {}
+            ".." => drop(beside.pop()),
+            _ => beside.push(step),
+        }
+    }
+    [format!("{}.rhai", beside.join("/")), format!("rules/{path}.rhai")]
+}
+
+impl Modules {
+    pub fn get(&self, file: &str) -> Option<Arc<Module>> {
+        self.0.read().get(file).cloned()
+    }
+
+    /// Evaluates `file` after what it imports. `chain` holds the files that are waiting for it.
+    pub fn load(
+        &self,
+        engine: &Engine,
+        asts: &BTreeMap<String, AST>,
+        file: &str,
+        chain: &mut Vec<String>,
+    ) -> Result<(), Diagnostic> {
+        if self.get(file).is_some() {
+            return Ok(());
+        }
+        chain.push(file.into());
+        for Import { path, at, .. } in imports(&asts[file]) {
+            let place = Place::in_script(file, at);
+            let choices = candidates(file, &path);
+            let Some(target) = choices.iter().find(|choice| asts.contains_key(*choice)) else {
+                let stem =
+                    |file: &'_ str| file.rsplit('/').next().unwrap_or_default().trim_end_matches(".rhai").to_owned();
+                let stems: Vec<_> = asts.keys().map(|file| stem(file)).filter(|known| *known != stem(&path)).collect();
+                let hint = suggestion(&stem(&path), stems.iter().map(String::as_str));
+                return Err(Diagnostic::new(
+                    place,
+                    format!("there is no module {} or {}{hint}", choices[0], choices[1]),
+                ));
+            };
+            if chain.contains(target) {
+                return Err(Diagnostic::new(
+                    place,
+                    format!("imports go in a circle: {} → {target}", chain.join(" → ")),
+                ));
+            }
+            self.load(engine, asts, target, chain)?;
+        }
+        chain.pop();
+        let module = sandbox::limited(MAX_CPU, || Module::eval_ast_as_new(Scope::new(), &asts[file], engine))
+            .map_err(|_| Diagnostic::in_file(file, "refuse belongs inside a function"))?
+            .map_err(|error| match sandbox::limit_message(&error) {
+                Some(message) => Diagnostic::new(Place::in_script(file, error.position()), message),
+                None => Diagnostic::of_script(file, *error),
+            })?;
+        self.0.write().insert(file.into(), module.into());
+        Ok(())
+    }
+}
+
+impl ModuleResolver for Modules {
+    fn resolve(&self, _: &Engine, importer: Option<&str>, path: &str, at: Position) -> Thrown<Arc<Module>> {
+        let found = candidates(importer.unwrap_or_default(), path).iter().find_map(|file| self.get(file));
+        found.ok_or_else(|| EvalAltResult::ErrorModuleNotFound(path.into(), at).into())
+    }
+}

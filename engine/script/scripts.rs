@@ -1,0 +1,184 @@
+//! A bundle's scripts and templates, compiled.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
+
+use rhai::debugger::DebuggerCommand;
+use rhai::{AST, CallFnOptions, Dynamic, Engine, FnAccess, Scope};
+
+use super::modules::Modules;
+use super::sandbox::{self, MAX_CPU, Stop};
+use super::template::Templates;
+use super::{Diagnostic, Files, Place, Thrown, ctx, lint, merge, plan, text, time, value};
+
+/// The functions that the engine calls. Each takes two arguments.
+const ENTRIES: [&str; 3] = ["reconcile", "input", "child"];
+
+pub struct Scripts {
+    engine: Engine,
+    /// Slow, since it notes every step: used only to say where a script ran into a limit.
+    locator: OnceLock<Engine>,
+    parts: Parts,
+    /// By file and function. A stub calls the function through its module, so that the file's top level runs only at load.
+    stubs: HashMap<String, BTreeMap<&'static str, AST>>,
+    /// The policies' files, in the order in which they apply.
+    pub policies: Vec<String>,
+}
+
+/// What an engine is built from.
+struct Parts {
+    templates: Arc<Templates>,
+    modules: Modules,
+    properties: BTreeSet<String>,
+    entry_files: Vec<String>,
+}
+
+thread_local!(static LAST_STEP: Cell<Place> = Cell::default());
+
+impl Parts {
+    fn engine(&self) -> Engine {
+        let mut engine = Engine::new();
+        sandbox::configure(&mut engine);
+        for register in
+            [value::register, text::register, time::register, merge::register, ctx::register, plan::register]
+        {
+            register(&mut engine);
+        }
+        self.templates.register(&mut engine);
+        engine.set_module_resolver(self.modules.clone());
+        engine
+    }
+
+    fn link(&self, engine: &mut Engine) {
+        for name in &self.properties {
+            value::register_property(engine, name);
+        }
+        for (at, file) in self.entry_files.iter().enumerate() {
+            engine.register_static_module(format!("entry{at}"), self.modules.get(file).unwrap_or_default());
+        }
+    }
+}
+
+impl Scripts {
+    pub fn compile(files: &Files) -> Result<Scripts, Vec<Diagnostic>> {
+        let (templates, mut mistakes) = Templates::compile(files);
+        let mut parts = Parts {
+            templates: templates.into(),
+            modules: Modules::default(),
+            properties: BTreeSet::new(),
+            entry_files: Vec::new(),
+        };
+        let mut engine = parts.engine();
+
+        let mut asts = BTreeMap::new();
+        for (file, source) in files.iter().filter(|(file, _)| file.ends_with(".rhai")) {
+            match engine.compile(&**source) {
+                Ok(mut ast) => {
+                    ast.set_source(file);
+                    asts.insert(file.clone(), ast);
+                }
+                Err(error) => mistakes.push(lint::syntax_error(file, source, &error)),
+            }
+        }
+        if mistakes.iter().all(|mistake| !mistake.place.file.ends_with(".rhai")) {
+            mistakes.extend(lint::check(&engine, &asts, files));
+            for file in asts.keys() {
+                let mistake = parts.modules.load(&engine, &asts, file, &mut Vec::new()).err();
+                mistakes.extend(mistake.filter(|mistake| !mistakes.iter().any(|known| known.place == mistake.place)));
+            }
+        }
+
+        let is_policy = |file: &&String| file.strip_prefix("policies/").is_some_and(|name| !name.contains('/'));
+        let mut policies: Vec<_> = asts.keys().filter(is_policy).cloned().collect();
+        policies.sort_by(|a, b| a.trim_end_matches(".rhai").cmp(b.trim_end_matches(".rhai")));
+        for file in &policies {
+            mistakes.extend(lint::policy_mistakes(file, &asts[file], &files[file]));
+        }
+        if !mistakes.is_empty() {
+            return Err(mistakes);
+        }
+
+        let entries = |ast: &AST| -> Vec<&'static str> {
+            let offers = |name: &&str| {
+                ast.iter_functions().any(|f| f.name == *name && f.params.len() == 2 && f.access == FnAccess::Public)
+            };
+            ENTRIES.into_iter().filter(offers).collect()
+        };
+        parts.properties = lint::properties(&asts);
+        parts.entry_files =
+            asts.iter().filter(|(_, ast)| !entries(ast).is_empty()).map(|(file, _)| file.clone()).collect();
+        parts.link(&mut engine);
+        let mut stubs = HashMap::new();
+        for (at, file) in parts.entry_files.iter().enumerate() {
+            let stub = |name| {
+                (name, engine.compile(format!("fn stub(a, b) {{ entry{at}::{name}(a, b) }}")).expect("a valid stub"))
+            };
+            stubs.insert(file.clone(), entries(&asts[file]).into_iter().map(stub).collect());
+        }
+        Ok(Scripts { engine, locator: OnceLock::new(), parts, stubs, policies })
+    }
+
+    pub fn defines(&self, file: &str, function: &str) -> bool {
+        self.stubs.get(file).is_some_and(|stubs| stubs.contains_key(function))
+    }
+
+    pub fn reads_namespace_labels(&self) -> bool {
+        self.parts.properties.contains("namespace_labels")
+    }
+
+    /// Calls an entry function. `arguments` may be asked twice, and must give the same each time.
+    pub(super) fn call(
+        &self,
+        file: &str,
+        function: &str,
+        arguments: impl Fn() -> (Dynamic, Dynamic),
+    ) -> Result<Dynamic, Stop> {
+        let stub = &self.stubs[file][function];
+        let run = |engine: &Engine| -> Thrown<Dynamic> {
+            engine.call_fn_with_options(
+                CallFnOptions::new().eval_ast(false),
+                &mut Scope::new(),
+                stub,
+                "stub",
+                arguments(),
+            )
+        };
+        let nested = sandbox::is_running();
+        let error = match sandbox::limited(MAX_CPU, || run(&self.engine)).map_err(Stop::Refused)? {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        let Some(message) = sandbox::limit_message(&error) else {
+            let mut diagnostic = Diagnostic::of_script(file, *error);
+            // The outermost frame is the stub's.
+            diagnostic.callers.pop();
+            return Err(Stop::Failed(diagnostic));
+        };
+        // Rhai drops the position of these errors on the way out. Evaluation is pure, so a second run finds it.
+        LAST_STEP.set(Place::new(file, 0, 0));
+        let again = || drop(sandbox::limited(MAX_CPU / 4, || run(self.locator.get_or_init(|| self.new_locator()))));
+        if nested {
+            sandbox::apart(again)
+        } else {
+            again()
+        }
+        Err(Stop::Failed(Diagnostic::new(LAST_STEP.take(), message)))
+    }
+
+    fn new_locator(&self) -> Engine {
+        let mut engine = self.parts.engine();
+        self.parts.link(&mut engine);
+        #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+        engine.register_debugger(
+            |_, debugger| debugger,
+            |_, _, _, file, at| {
+                if let (Some(file), false) = (file, at.is_none()) {
+                    LAST_STEP.set(Place::in_script(file, at));
+                }
+                Ok(DebuggerCommand::StepInto)
+            },
+        );
+        engine
+    }
+}

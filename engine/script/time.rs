@@ -1,0 +1,91 @@
+//! Times and durations.
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use rhai::{Dynamic, Engine};
+
+use super::{Thrown, cron};
+
+#[derive(Clone, Copy)]
+pub struct Time(pub Timestamp);
+
+/// Seconds, from text such as `1h30m` or `1.5s`.
+pub fn duration(text: &str) -> Result<f64, String> {
+    let bad = || format!("\"{text}\" is not a duration such as 90s or 1h30m");
+    let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
+    if rest == "0" {
+        return Ok(0.0);
+    }
+    let mut nanos = 0.0;
+    loop {
+        let is_number = |c: char| c.is_ascii_digit() || c == '.';
+        let (number, tail) = rest.split_at(rest.find(|c| !is_number(c)).ok_or_else(bad)?);
+        let (unit, tail) = tail.split_at(tail.find(is_number).unwrap_or(tail.len()));
+        let scale = match unit {
+            "ns" => 1.0,
+            "us" | "µs" | "μs" => 1e3,
+            "ms" => 1e6,
+            "s" => 1e9,
+            "m" => 60e9,
+            "h" => 3600e9,
+            _ => return Err(bad()),
+        };
+        nanos += (number.parse::<f64>().map_err(|_| bad())? * scale).round();
+        if nanos > i64::MAX as f64 {
+            return Err(bad());
+        }
+        if tail.is_empty() {
+            return Ok(if text.starts_with('-') { -nanos } else { nanos } / 1e9);
+        }
+        rest = tail;
+    }
+}
+
+/// Zones come from the database built into the binary, so that every machine agrees.
+pub fn zone(name: &str) -> Option<TimeZone> {
+    match name {
+        "" | "UTC" => Some(TimeZone::UTC),
+        "Local" => Some(TimeZone::try_system().unwrap_or(TimeZone::UTC)),
+        _ => jiff::tz::TimeZoneDatabase::bundled().get(name).ok().filter(|zone| zone.iana_name() == Some(name)),
+    }
+}
+
+fn shifted(Time(time): Time, seconds: f64) -> Thrown<Time> {
+    let shifted = SignedDuration::try_from_secs_f64(seconds).and_then(|by| time.checked_add(by));
+    Ok(Time(shifted.map_err(|_| format!("{seconds} seconds from {time:.0} is out of range"))?))
+}
+
+pub fn register(engine: &mut Engine) {
+    let show = |Time(time): Time| format!("{time:.0}");
+    engine
+        .register_type_with_name::<Time>("time")
+        .register_fn("time", |time: Time| time)
+        .register_fn("time", |seconds: i64| shifted(Time(Timestamp::UNIX_EPOCH), seconds as f64))
+        .register_fn("time", |text: &str| -> Thrown<Time> {
+            Ok(Time(text.parse().map_err(|_| format!("\"{text}\" is not a time such as 2026-01-01T00:00:00Z"))?))
+        })
+        .register_fn("to_string", show)
+        .register_fn("to_debug", show)
+        .register_get("unix", |time: &mut Time| time.0.as_second())
+        .register_get("unix_ms", |time: &mut Time| time.0.as_millisecond())
+        .register_fn("+", shifted)
+        .register_fn("+", |time: Time, seconds: i64| shifted(time, seconds as f64))
+        .register_fn("-", |time: Time, seconds: f64| shifted(time, -seconds))
+        .register_fn("-", |time: Time, seconds: i64| shifted(time, -(seconds as f64)))
+        .register_fn("-", |later: Time, earlier: Time| later.0.duration_since(earlier.0).as_secs_f64())
+        .register_fn("==", |a: Time, b: Time| a.0 == b.0)
+        .register_fn("!=", |a: Time, b: Time| a.0 != b.0)
+        .register_fn("==", |_: Time, (): ()| false)
+        .register_fn("!=", |_: Time, (): ()| true)
+        .register_fn("<", |a: Time, b: Time| a.0 < b.0)
+        .register_fn("<=", |a: Time, b: Time| a.0 <= b.0)
+        .register_fn(">", |a: Time, b: Time| a.0 > b.0)
+        .register_fn(">=", |a: Time, b: Time| a.0 >= b.0)
+        .register_fn("min", |a: Time, b: Time| Time(a.0.min(b.0)))
+        .register_fn("max", |a: Time, b: Time| Time(a.0.max(b.0)))
+        .register_fn("duration", |text: &str| -> Thrown<f64> { Ok(duration(text)?) })
+        .register_fn("is_time_zone", |name: &str| zone(name).is_some())
+        .register_fn("cron_next", |schedule: &str, zone: &str, Time(after): Time| -> Thrown<Dynamic> {
+            Ok(cron::next(schedule, zone, after)?.map(|time| Dynamic::from(Time(time))).unwrap_or_default())
+        });
+}

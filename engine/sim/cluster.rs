@@ -1,0 +1,269 @@
+//! An API server and its garbage collector, in memory. A contract suite holds it to the real one's behaviour.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::admission;
+use super::name::Name;
+use crate::bundle::Crds;
+use crate::data::{HOLD, Kind, Text, Tree, map};
+use crate::reconcile::{Failure, Write};
+
+/// Kind, group, namespace and name.
+pub type Id = [Text; 4];
+
+pub fn id(object: &Tree) -> Id {
+    [object["kind"].text(), object.group().into(), object.meta("namespace").text(), object.meta("name").text()]
+}
+
+pub struct MemoryCluster {
+    pub now: Timestamp,
+    pub objects: BTreeMap<Id, Tree>,
+    /// Every change, as a watch would tell it: the object, and whether it ended. A version is a position here, from 1.
+    pub log: Vec<(Tree, bool)>,
+    /// What rules sent for each object that they made.
+    pub sent: HashMap<Id, Tree>,
+    /// Children that the server is to refuse, with the code and message.
+    pub refusals: Vec<(Name, u16, String)>,
+    /// Why children were found invalid.
+    pub invalid: Vec<String>,
+    births: HashMap<Id, i64>,
+    crds: Crds,
+}
+
+impl MemoryCluster {
+    pub fn new(crds: &Crds, now: Timestamp) -> MemoryCluster {
+        let (objects, log, sent, refusals, invalid, births) = Default::default();
+        MemoryCluster { now, objects, log, sent, refusals, invalid, births, crds: crds.clone() }
+    }
+
+    pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<Tree> {
+        self.objects.get(&[kind.name.as_str(), kind.group(), namespace, name].map(Text::from)).cloned()
+    }
+
+    /// Adds a user's object, status and all. Gives it as stored, with the unknown fields that were dropped.
+    pub fn add(&mut self, object: &Tree) -> Result<(Tree, Vec<String>), String> {
+        let kind = self.crds.kind(object["apiVersion"].str(), object["kind"].str());
+        let mut object = object.compact();
+        if let (true, Some(stem)) = (object.meta("name").is_null(), object.meta("generateName").as_str()) {
+            let suffix = Tree::from(vec![stem.into(), (self.log.len() as i64).into()]).digest();
+            object = object.with_meta("name", format!("{}{}", &stem[..stem.floor_char_boundary(58)], &suffix[..5]));
+        }
+        if kind.api_version.is_empty() || kind.name.is_empty() || object.meta("name").is_null() {
+            return Err("an object needs an apiVersion, a kind and a metadata.name".into());
+        } else if !kind.namespaced
+            || object.meta("namespace").is_null()
+            || object.meta("namespace").as_str() == Some("")
+        {
+            object = object.with_meta("namespace", kind.namespaced.then_some("default"));
+        }
+        if self.objects.contains_key(&id(&object)) {
+            return Err(format!("{} is given twice", object.title()));
+        }
+        if !object.owners().is_empty() {
+            let completed = |owner: &Tree| {
+                let named = self.get(&Kind::of(owner), object.namespace(), owner["name"].str());
+                owner.with("uid", owner.get("uid").or(named.as_ref().map(|named| named.meta("uid"))))
+            };
+            object = object.with_meta("ownerReferences", object.owners().iter().map(completed).collect::<Tree>());
+        }
+        let (object, unknown) = self.admit(&object)?;
+        Ok((self.insert(&object), unknown))
+    }
+
+    /// A user's merge patch.
+    pub fn edit(&mut self, object: &Tree, patch: &Tree) -> Result<(), String> {
+        let (edited, _) = self.admit(&object.patched(patch))?;
+        self.update(object, edited);
+        Ok(())
+    }
+
+    /// Users' objects of built-in kinds are only scenery, and may be as sketchy as a test likes.
+    fn admit(&self, object: &Tree) -> Result<(Tree, Vec<String>), String> {
+        if crate::data::schema::of_object(object).is_some() {
+            return Ok((object.clone(), Vec::new()));
+        }
+        let reading = admission::read(object, &self.crds);
+        let unknown: Vec<_> = reading.unknown.iter().map(|unknown| unknown.message()).collect();
+        match reading.errors.is_empty() {
+            true => Ok((reading.value, unknown)),
+            false => Err(format!("{} is invalid: {}", object.title(), [reading.errors, unknown].concat().join("; "))),
+        }
+    }
+
+    /// Stores an object unchecked, giving it whatever the server's own metadata it lacks.
+    pub fn insert(&mut self, object: &Tree) -> Tree {
+        let id = id(object);
+        let births = self.births.entry(id.clone()).and_modify(|births| *births += 1).or_default();
+        let uid = Tree::from(vec![id.iter().collect(), (*births).into()]).uuid();
+        let metadata = map! { "uid": uid, "creationTimestamp": self.now, "generation": 1 }.patched(&object["metadata"]);
+        let pending = (is_pod(object) && object["status"].is_null()).then(|| map! { "phase": "Pending" });
+        self.store(object.with("metadata", metadata).with("status", pending.as_ref().or(object.get("status"))))
+    }
+
+    fn store(&mut self, object: Tree) -> Tree {
+        let object = object.with_meta("resourceVersion", (self.log.len() + 1).to_string());
+        let ended = object.is_gone();
+        self.log.push((object.clone(), ended));
+        if !ended {
+            self.objects.insert(id(&object), object.clone());
+            return object;
+        }
+        self.objects.remove(&id(&object));
+        self.sent.remove(&id(&object));
+        for dependant in self.owned_by(&object) {
+            let survives = |owner: &Tree| self.objects.values().any(|other| other.uid() == owner["uid"].str());
+            if self.objects.contains_key(&id(&dependant)) && !dependant.owners().iter().any(survives) {
+                self.delete(&dependant, None);
+            }
+        }
+        object
+    }
+
+    fn owned_by(&self, owner: &Tree) -> Vec<Tree> {
+        self.objects.values().filter(|object| object.is_owned_by(owner.uid())).cloned().collect()
+    }
+
+    fn update(&mut self, old: &Tree, mut new: Tree) -> Tree {
+        if new == *old {
+            return new;
+        }
+        let content = |object: &Tree| object.without("metadata").without("status");
+        if content(&new) != content(old) {
+            new = new.with_meta("generation", old.meta("generation").as_int().unwrap_or(0) + 1);
+        }
+        // The kubelet ends the grace period once the containers have stopped.
+        if new.is_deleting() && !is_running_pod(&new) {
+            new = new.with_meta("deletionGracePeriodSeconds", 0);
+        }
+        self.store(new)
+    }
+
+    pub fn delete(&mut self, object: &Tree, grace: Option<i64>) -> Tree {
+        let Some(object) = self.objects.get(&id(object)).cloned() else { return object.clone() };
+        let usual = object["spec"]["terminationGracePeriodSeconds"].as_int().unwrap_or(30);
+        let grace = if is_running_pod(&object) { grace.unwrap_or(usual).clamp(0, 1 << 30) } else { 0 };
+        if object.is_deleting() && object.meta("deletionGracePeriodSeconds").as_int().unwrap_or(0) <= grace {
+            return object;
+        }
+        let deadline = self.now + SignedDuration::from_secs(grace);
+        self.store(object.with_meta("deletionTimestamp", deadline).with_meta("deletionGracePeriodSeconds", grace))
+    }
+
+    pub fn orphan_dependants(&mut self, owner: &Tree) {
+        for dependant in self.owned_by(owner) {
+            let others: Tree = dependant.owners().iter().filter(|other| other["uid"].str() != owner.uid()).collect();
+            self.store(dependant.with_meta("ownerReferences", Some(others).filter(|others| !others.is_empty())));
+        }
+    }
+
+    /// The pods in their grace period, and when it ends.
+    pub fn lingering(&self) -> Vec<(Timestamp, Tree)> {
+        let in_grace =
+            |object: &&Tree| object.meta("deletionGracePeriodSeconds").as_int().is_some_and(|grace| grace > 0);
+        let deadline = |object: &Tree| Some((object.meta("deletionTimestamp").str().parse().ok()?, object.clone()));
+        self.objects.values().filter(in_grace).filter_map(deadline).collect()
+    }
+
+    pub fn end_grace_periods(&mut self) {
+        for (deadline, pod) in self.lingering() {
+            if deadline <= self.now {
+                self.store(pod.with_meta("deletionGracePeriodSeconds", 0));
+            }
+        }
+    }
+
+    /// A rule's write.
+    pub fn write(&mut self, write: Write) -> Result<Option<Tree>, Failure> {
+        let seen = write.object();
+        let held = self.objects.get(&id(seen)).cloned();
+        let unchanged = |held: &Tree| seen.meta("resourceVersion").is_null() || held.version() == seen.version();
+        let result = match (write, held) {
+            (Write::Create(_) | Write::Apply { uid: None, .. }, Some(_)) => return Err(Failure::Conflict),
+            (Write::Create(manifest) | Write::Apply { manifest, uid: None }, None) => {
+                let object = self.admit_child(manifest)?.without("status");
+                self.sent.insert(id(manifest), manifest.clone());
+                self.insert(&object)
+            }
+            (Write::Apply { manifest, uid: Some(uid) }, Some(held)) if held.uid() == uid => {
+                self.apply(&held, manifest)?
+            }
+            (Write::Apply { .. }, _) => return Err(Failure::Conflict),
+            (_, None) => return Err(Failure::Gone),
+            (_, Some(held)) if held.uid() != seen.uid() => return Err(Failure::Conflict),
+            (Write::Status { status, .. }, Some(held)) if unchanged(&held) => {
+                let (object, _) = self
+                    .admit(&held.with("status", status))
+                    .map_err(|message| Failure::Refused { code: 422, message })?;
+                self.update(&held, held.with("status", &object["status"]))
+            }
+            (Write::Annotate { annotations, .. }, Some(held)) if unchanged(&held) => {
+                let annotations = held.meta("annotations").patched(annotations);
+                self.update(
+                    &held,
+                    held.with_meta("annotations", Some(annotations).filter(|annotations| !annotations.is_empty())),
+                )
+            }
+            (Write::Release(_), Some(held)) if held.is_held() => {
+                let others: Tree =
+                    held.meta("finalizers").items().iter().filter(|finalizer| finalizer.str() != HOLD).collect();
+                self.store(held.with_meta("finalizers", Some(others).filter(|others| !others.is_empty())))
+            }
+            (Write::Delete { grace, .. }, Some(held)) => self.delete(&held, grace),
+            _ => return Err(Failure::Conflict),
+        };
+        Ok(Some(result).filter(|result| !result.is_gone()))
+    }
+
+    fn admit_child(&mut self, manifest: &Tree) -> Result<Tree, Failure> {
+        if let Some((_, code, message)) = self.refusals.iter().find(|(name, ..)| name.matches(manifest)) {
+            return Err(Failure::Refused { code: *code, message: message.clone() });
+        }
+        let reading = admission::read(manifest, &self.crds);
+        let problems = reading.problems();
+        if problems.is_empty() {
+            return Ok(reading.value);
+        }
+        let message = format!("{} is invalid: {}", manifest.title(), problems.join("; "));
+        self.invalid.push(message.clone());
+        Err(Failure::Refused { code: 422, message })
+    }
+
+    fn apply(&mut self, held: &Tree, manifest: &Tree) -> Result<Tree, Failure> {
+        let wanted = self.admit_child(manifest)?.without("status");
+        let before = self.sent.get(&id(manifest)).cloned().unwrap_or_default();
+        let merged = withdrawn(held, &before, &wanted).patched(&wanted);
+        if (is_pod(held) && merged["spec"] != held["spec"])
+            || (held["immutable"].is_true() && merged["data"] != held["data"])
+        {
+            return Err(Failure::Refused {
+                code: 422,
+                message: format!("{} is invalid: it cannot be changed", held.title()),
+            });
+        }
+        self.sent.insert(id(manifest), manifest.clone());
+        Ok(self.update(held, merged))
+    }
+}
+
+/// Without the fields that the last apply set and this one does not.
+fn withdrawn(held: &Tree, before: &Tree, wanted: &Tree) -> Tree {
+    before.entries().iter().fold(held.clone(), |held, (key, old)| match wanted.get(key) {
+        None => held.without(key),
+        Some(new) if new.is_map() => held.with(key, withdrawn(&held[key.as_str()], old, new)),
+        Some(_) => held,
+    })
+}
+
+pub fn is_pod(object: &Tree) -> bool {
+    object["kind"].str() == "Pod" && object["apiVersion"].str() == "v1"
+}
+
+pub fn is_finished_pod(object: &Tree) -> bool {
+    is_pod(object) && ["Succeeded", "Failed"].contains(&object["status"]["phase"].str())
+}
+
+fn is_running_pod(object: &Tree) -> bool {
+    is_pod(object) && !is_finished_pod(object) && !object["spec"]["nodeName"].is_null()
+}

@@ -1,0 +1,21 @@
+//! A cluster in memory, with a virtual clock: behind `render`, `test`, `diff` and the reload gate.
+
+mod admission;
+mod cluster;
+mod expect;
+mod fault;
+mod fault_search;
+mod name;
+mod pattern;
+mod replay;
+mod scenario;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod world;
+
+pub use cluster::{MemoryCluster, id};
+pub use fault::Injection;
+pub use replay::{Replay, replay};
+pub use scenario::{Faults, Scenario, Suite};
+pub use world::{Record, World, Written};

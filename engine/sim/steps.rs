@@ -1,0 +1,198 @@
+//! Plays a scenario's steps on a world.
+
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+
+use super::name::Name;
+use super::{World, expect};
+use crate::data::yaml::{self, Repeats};
+use crate::data::{Tree, map, suggestion};
+use crate::script::duration;
+
+/// Each step's key, and the other keys that may go with it.
+const STEPS: [(&str, &[&str]); 12] = [
+    ("create", &["with"]),
+    ("edit", &["with"]),
+    ("pod", &["phase", "exitCode", "reason", "container"]),
+    ("delete", &["orphan"]),
+    ("advance", &[]),
+    ("refuse", &["message", "code"]),
+    ("allow", &[]),
+    ("set", &[]),
+    ("offline", &[]),
+    ("expect", &["has", "count", "created", "history"]),
+    ("events", &[]),
+    ("metrics", &[]),
+];
+
+pub struct Player<'a> {
+    pub world: World,
+    /// The scenario's file, which others are found from.
+    pub file: &'a str,
+    pub running: bool,
+}
+
+/// The step's key.
+pub fn verb(step: &Tree) -> Result<&'static str, String> {
+    let Some((verb, others)) = STEPS.iter().find(|(verb, _)| step.get(verb).is_some()) else {
+        let verbs = STEPS.map(|(verb, _)| verb);
+        let hint = step.keys().map(|key| suggestion(key, verbs)).max().unwrap_or_default();
+        return Err(format!("a step needs one of {}{hint}", verbs.join(", ")));
+    };
+    match step.keys().find(|key| key != verb && !others.contains(key)) {
+        Some(key) => Err(format!("`{key}` does not go with `{verb}`{}", suggestion(key, others.iter().copied()))),
+        None => Ok(verb),
+    }
+}
+
+impl Player<'_> {
+    pub fn play(&mut self, step: &Tree) -> Result<(), String> {
+        let verb = verb(step)?;
+        let is_expectation = ["expect", "events", "metrics"].contains(&verb);
+        // Under faults only the end state is judged: events may be lost, and counters start again.
+        if is_expectation && !self.world.injections.is_empty() {
+            return Ok(());
+        }
+        let step = &if verb == "offline" { step.clone() } else { self.resolve(step)? };
+        let subject = &step[verb];
+        match verb {
+            "expect" => return expect::objects(&self.world, step),
+            "events" => return expect::events(&self.world, subject),
+            "metrics" => return expect::metrics(&self.world, subject),
+            "create" => self.create(subject, &step["with"])?,
+            "advance" => {
+                let seconds = subject.as_number().map_or_else(|| duration(&subject.plain()), Ok)?;
+                let by = SignedDuration::try_from_secs_f64(seconds).ok().filter(|by| !by.is_negative());
+                let until =
+                    by.and_then(|by| self.world.cluster.now.checked_add(by).ok()).ok_or("the clock cannot go there")?;
+                self.world.advance(until, self.running)?;
+            }
+            "refuse" => {
+                let code = step["code"].as_int().and_then(|code| u16::try_from(code).ok()).unwrap_or(403);
+                let message = step["message"].as_str().unwrap_or("refused by the scenario").into();
+                self.world.cluster.refusals.insert(0, (Name::parse(subject)?, code, message));
+            }
+            "allow" => {
+                let refusals = &mut self.world.cluster.refusals;
+                if refusals.extract_if(.., |(name, ..)| name.to_string() == subject.str()).count() == 0 {
+                    return Err(format!("no `refuse` step names {}", subject.describe()));
+                }
+            }
+            "set" => {
+                let bundle =
+                    self.world.reconciler.bundle.with_settings(subject).map_err(|invalid| invalid.to_string())?;
+                self.world.reload(&Arc::new(bundle));
+            }
+            "offline" => {
+                let was_running = std::mem::replace(&mut self.running, false);
+                subject.items().iter().try_for_each(|step| self.play(step))?;
+                self.running = was_running;
+                self.world.restart();
+            }
+            _ => self.change(verb, step)?,
+        }
+        if self.running { self.world.settle() } else { Ok(()) }
+    }
+
+    fn change(&mut self, verb: &str, step: &Tree) -> Result<(), String> {
+        let is_bare = verb == "pod" && !step[verb].str().starts_with("Pod");
+        let name =
+            Name::parse(&if is_bare { format!("Pod/{}", step[verb].plain()).into() } else { step[verb].clone() })?;
+        let objects = expect::named(&self.world, &name);
+        if objects.is_empty() && !self.world.collected.iter().any(|pod| name.matches(pod)) {
+            expect::the_one(&self.world, &name)?;
+        }
+        let cluster = &mut self.world.cluster;
+        for object in objects {
+            match verb {
+                "edit" if !step["with"].is_map() => return Err("`edit` needs `with`, a map".into()),
+                "edit" => cluster.edit(&object, &step["with"])?,
+                "pod" => cluster.edit(&object, &map! { "status": pod_status(&object, step, cluster.now.into())? })?,
+                _ => {
+                    if step["orphan"].is_true() {
+                        cluster.orphan_dependants(&object);
+                    }
+                    cluster.delete(&object, None);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn create(&mut self, source: &Tree, patch: &Tree) -> Result<(), String> {
+        let objects = match source["file"].as_str() {
+            None => vec![source.clone()],
+            Some(relative) => {
+                let mut path: Vec<_> = self.file.split('/').collect();
+                for step in [".."].into_iter().chain(relative.split('/')).filter(|step| *step != ".") {
+                    if step == ".." { drop(path.pop()) } else { path.push(step) }
+                }
+                let path = path.join("/");
+                let text = self
+                    .world
+                    .reconciler
+                    .bundle
+                    .files
+                    .get(&path)
+                    .ok_or_else(|| format!("there is no file {path} in the bundle"))?;
+                yaml::documents(text, Repeats::LastWins).map_err(|error| format!("{path}: {error}"))?
+            }
+        };
+        let patches = [source.get("file").and(source.get("with")), Some(patch).filter(|patch| patch.is_map())];
+        for object in objects {
+            self.world
+                .cluster
+                .add(&patches.into_iter().flatten().fold(object, |object, patch| object.patched(patch)))?;
+        }
+        Ok(())
+    }
+
+    /// Replaces each `{$from, path}` with that field's present value.
+    pub fn resolve(&self, value: &Tree) -> Result<Tree, String> {
+        match value {
+            Tree::Map(_) if !value["$from"].is_null() => {
+                let object = expect::the_one(&self.world, &Name::parse(&value["$from"])?)?;
+                let found = Some(expect::field(&object, value["path"].str())).filter(|found| !found.is_null());
+                found.ok_or_else(|| format!("{} has no {}", object.title(), value["path"].describe()))
+            }
+            Tree::Map(entries) => {
+                let entries = entries.iter().map(|(key, value)| Ok((key.clone(), self.resolve(value)?)));
+                Ok(Tree::from_entries(entries.collect::<Result<Vec<_>, String>>()?))
+            }
+            Tree::List(items) => items.iter().map(|item| self.resolve(item)).collect(),
+            scalar => Ok(scalar.clone()),
+        }
+    }
+}
+
+/// What a kubelet would report.
+fn pod_status(pod: &Tree, step: &Tree, now: Tree) -> Result<Tree, String> {
+    let phase = step["phase"].str();
+    if !["Pending", "Running", "Succeeded", "Failed", "Unknown"].contains(&phase) {
+        return Err("`pod` needs a `phase`: Pending, Running, Succeeded, Failed or Unknown".into());
+    }
+    let containers = pod["spec"]["containers"].items();
+    let chosen = step.get("container").or(containers.first().map(|first| &first["name"]));
+    let ended = |code: i64, reason: &Tree| {
+        let reason = reason.as_str().unwrap_or(if code == 0 { "Completed" } else { "Error" });
+        map! { "terminated": map! { "exitCode": code, "reason": reason, "finishedAt": &now } }
+    };
+    let status = |name: &Tree| {
+        let state = match (step["exitCode"].as_int().filter(|_| Some(name) == chosen), phase) {
+            (Some(code), _) => ended(code, &step["reason"]),
+            (None, "Succeeded") => ended(0, &Tree::Null),
+            (None, "Running") => map! { "running": map! { "startedAt": &now } },
+            (None, "Pending") if Some(name) == chosen => map! { "waiting": map! { "reason": step.get("reason")? } },
+            _ => return None,
+        };
+        Some(map! { "name": name, "ready": !state["running"].is_null(), "state": state })
+    };
+    let mut names: Vec<_> = containers.iter().map(|container| &container["name"]).collect();
+    names.extend(chosen.filter(|chosen| !names.contains(chosen)));
+    let statuses: Tree = names.into_iter().filter_map(status).collect();
+    let is_ready = phase == "Running" && statuses.items().iter().all(|status| status["ready"].is_true());
+    let ready = map! { "type": "Ready", "status": if is_ready { "True" } else { "False" } };
+    let reason = step.get("reason").filter(|_| phase == "Failed" && step["exitCode"].is_null());
+    Ok(map! { "phase": phase, "reason": reason, "conditions": vec![ready], "containerStatuses": statuses })
+}
