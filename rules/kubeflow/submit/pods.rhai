@@ -10,7 +10,7 @@ fn template(app, role) {
     let name = `spark-kubernetes-${role}`;
     let given = app.spec[role].template;
     let pod = if given == () { #{} } else { copy(given) };
-    pod.metadata ??= #{};
+    pod.metadata = pod.metadata ?? #{};
     // Service links put variables for every Service of the namespace into the pod, until no process can start.
     pod.spec = #{ enableServiceLinks: false, containers: [] } + (pod.spec ?? #{});
 
