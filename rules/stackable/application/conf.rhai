@@ -1,0 +1,81 @@
+// The Spark properties of an application, in today's shape. Later entries win.
+
+import "stackable/jvm" as jvm;
+import "stackable/labels" as labels;
+import "stackable/logging" as logging;
+import "stackable/platform" as platform;
+import "stackable/resources" as resources;
+import "stackable/s3" as s3;
+import "stackable/shell" as shell;
+import "stackable/truststore" as truststore;
+
+// Spark refuses to start with less.
+const MIN_HEAP_MIB = 450;
+
+fn properties(ctx, plan, app) {
+    let conf = #{
+        "spark.kubernetes.namespace": ctx.object.metadata.namespace,
+        "spark.kubernetes.container.image.pullPolicy": app.image.pullPolicy,
+        "spark.kubernetes.memoryOverheadFactor": "0.0",
+        "spark.metrics.conf.*.sink.prometheusServlet.class": "org.apache.spark.metrics.sink.PrometheusServlet",
+        "spark.metrics.conf.*.sink.prometheusServlet.path": "/metrics/prometheus",
+        "spark.ui.prometheus.enabled": "true",
+        "spark.sql.streaming.metricsEnabled": "true",
+        "spark.executor.instances": app.spec.replicas,
+    };
+    conf += of_role(ctx, plan, app, "driver") + of_role(ctx, plan, app, "executor");
+    if !app.spec.deps.packages.is_empty() {
+        conf += #{ "spark.jars.packages": app.spec.deps.packages.join(","), "spark.jars.ivy": "/ivy2" };
+    }
+    if app.s3 != () {
+        conf += s3::conf(app.s3, s3::GLOBAL);
+    }
+    if app.event_log != () {
+        conf += #{ "spark.eventLog.enabled": "true", "spark.eventLog.dir": app.event_log.url };
+    }
+    if app.event_log?.bucket != () {
+        conf += s3::conf(app.event_log.bucket.connection, s3::bucket_prefix(app.event_log.bucket));
+    }
+    compact(conf) + of_user(ctx, plan, app.spec, app.identity)
+}
+
+// The part that both shapes share.
+fn of_user(ctx, plan, spec, identity) {
+    let given = spec.sparkConf;
+    labels::check_kept(identity + unprefixed(given, "spark.kubernetes.driver.label."), identity, labels::MANAGED_BY, "spec.sparkConf");
+    let namespace = ctx.object.metadata.namespace;
+    if (given["spark.kubernetes.namespace"] ?? namespace) != namespace {
+        plan.event("Warning", "Unsupported",
+            "spec.sparkConf: spark.kubernetes.namespace puts the driver where the application cannot own or follow it; remove it");
+    }
+    let excluded = spec.deps.excludePackages;
+    (if excluded.is_empty() { #{} } else { #{ "spark.jars.excludes": excluded.join(",") } }) + shell::expanding(given)
+}
+
+private fn of_role(ctx, plan, app, name) {
+    let role = app.roles[name];
+    let cpu = role.config.resources.cpu;
+    let limit = role.config.resources.memory.limit;
+    let heap = resources::heap(limit, app.spec.mainClass != ());
+    if heap < global::MIN_HEAP_MIB && `spark.${name}.memory` !in app.spec.sparkConf {
+        plan.event("Warning", "HeapTooSmall",
+            `spec.${name}.config.resources.memory.limit: ${limit} leaves a heap of ${heap}m, which Spark refuses; give at least 834Mi`);
+    }
+    // A custom ConfigMap takes the place of the generated one under log_config.
+    let folder = if logging::custom(role, "spark") == () { "log_config" } else { "config" };
+    let java = [`-Djava.security.properties=/stackable/${folder}/security.properties`] + truststore::java_options(app.classes);
+
+    prefixed(#{
+        cores: resources::cores(cpu.max),
+        memory: `${heap}m`,
+        defaultJavaOptions: "-Dlog4j.configurationFile=/stackable/log_config/log4j2.properties",
+        extraJavaOptions: jvm::options(java, role),
+        extraClassPath: if !platform::is_plain(ctx) { "/stackable/spark/extra-jars/*" },
+    }, `spark.${name}.`) + prefixed(#{
+        podTemplateFile: `/stackable/spark/${name}-pod-templates/template.yaml`,
+        podTemplateContainerName: "spark",
+        "container.image": app.image.name,
+        "request.cores": cpu.min,
+        "limit.cores": cpu.max,
+    }, `spark.kubernetes.${name}.`)
+}

@@ -1,0 +1,34 @@
+// What the spark-submit Job tells. Its completion tells nothing: spark-submit may return as soon as the driver exists.
+
+// The Job remembers which templates made it, since they may change before the status is written.
+export const TEMPLATES = "firesteel.dev/templates";
+
+fn templates_used(job) {
+    let text = job?.metadata?.annotations?[global::TEMPLATES];
+    if text != () { from_json(text) }
+}
+
+// The application's phase while no driver has been seen.
+fn outcome(job) {
+    let failure = condition(job, "Failed");
+    if failure == () {
+        return #{ phase: "Unknown", reason: "Submitted", why: "waiting for spark-submit to create the driver" };
+    }
+    let name = job.metadata.name;
+    #{ phase: "Failed", why: `spark-submit failed (${failure.reason ?? "no reason given"}); see: kubectl logs job/${name}` }
+}
+
+fn is_over(job) {
+    job.metadata.deletionTimestamp != () || condition(job, "Failed") != () || condition(job, "Complete") != ()
+}
+
+fn is_retrying(job) {
+    (job?.status?.failed ?? 0) > 0 && !is_over(job)
+}
+
+private fn condition(job, type) {
+    for condition in job?.status?.conditions ?? [] {
+        if condition.type == type && condition.status == "True" { return condition; }
+    }
+    ()
+}

@@ -1,0 +1,97 @@
+// Application templates: the layers that an application's spec is folded from, its own last.
+//
+//   layer: #{ spec, field, template: #{ name, uid } }
+
+import "stackable/problems" as problems;
+import "stackable/role" as role;
+
+const ANNOTATION = "spark-application.template.";
+
+fn find(ctx) {
+    let layers = [];
+    for wanted in template_names(unprefixed(ctx.object.metadata.annotations ?? #{}, global::ANNOTATION)) {
+        let template = ctx.get("SparkApplicationTemplate", wanted.name);
+        if template == () {
+            refuse(`${field(wanted.key)}: there is no SparkApplicationTemplate ${to_json(wanted.name)}; `
+                + "create it (which needs the CRD sparkapptemplates.spark.stackable.tech), or remove the annotation");
+        }
+        layers.push(#{
+            spec: template.spec,
+            field: `SparkApplicationTemplate ${wanted.name}: spec`,
+            template: #{ name: wanted.name, uid: template.metadata.uid },
+        });
+    }
+    layers + [#{ spec: ctx.object.spec, field: "spec" }]
+}
+
+private fn field(key) {
+    `metadata.annotations.${global::ANNOTATION}${key}`
+}
+
+private fn template_names(annotations) {
+    let enabled = annotations["merge"] ?? "false";
+    if enabled !in ["true", "false"] {
+        refuse(`${field("merge")}: ${to_json(enabled)} is not a boolean; write "true" or "false"`);
+    }
+    if enabled == "false" {
+        return [];
+    }
+    let names = [];
+    for key in annotations.keys().sorted() {
+        let index = key.captures(`^(\d+)\.name$`)?[1];
+        if index == () {
+            continue;
+        }
+        if index.len() > 3 || parse_int(index) > 255 {
+            refuse(`${field(key)}: the index is too large; use 0 to 255`);
+        }
+        names.push(#{ index: parse_int(index), key: key, name: annotations[key] });
+    }
+    names.sort(|a, b| a.index - b.index);
+    names
+}
+
+// Everything but the roles. `fields` says which layer each single value came from.
+fn fold(plan, layers) {
+    let own = layers[-1].spec;
+    let spec = #{
+        mode: own.mode, mainApplicationFile: own.mainApplicationFile, sparkImage: own.sparkImage,
+        sparkConf: #{}, args: [], env: [], volumes: [], fields: #{},
+        deps: #{ requirements: [], packages: [], repositories: [], excludePackages: [] },
+    };
+    for layer in layers {
+        let given = layer.spec;
+        for key in ["mainClass", "image", "vectorAggregatorConfigMapName", "s3connection", "logFileDirectory"] {
+            if given[key] != () {
+                spec[key] = given[key];
+                spec.fields[key] = `${layer.field}.${key}`;
+            }
+        }
+        spec.replicas = given.executor?.replicas ?? spec.replicas;
+        spec.sparkConf += copy(compact(given.sparkConf ?? #{}));
+        spec.args += given.args ?? [];
+        spec.env += problems::typed_list(plan, given.env, "EnvVar", ["name"], `${layer.field}.env`);
+        spec.volumes += problems::typed_list(plan, given.volumes, "Volume", ["name"], `${layer.field}.volumes`);
+        for list in spec.deps.keys() {
+            spec.deps[list] += given.deps?[list] ?? [];
+        }
+    }
+    spec
+}
+
+fn fold_role(plan, layers, name, defaults) {
+    let parts = [];
+    for layer in layers {
+        parts.push(#{ given: layer.spec[name], field: `${layer.field}.${name}` });
+    }
+    let folded = role::build(plan, defaults, parts);
+    // Between templates, unlike elsewhere, a pod's nodeSelector merges by key.
+    let node_selector = #{};
+    for index in 0..folded.pods.len() {
+        if folded.pods[index].spec?.nodeSelector != () {
+            node_selector += folded.pods[index].spec.nodeSelector;
+            folded.pods[index].spec.nodeSelector = node_selector;
+        }
+    }
+    folded
+}

@@ -1,0 +1,55 @@
+// status.conditions of a Connect server. Executors do not count.
+
+fn write(ctx, plan, paused, stopped) {
+    store(ctx, plan, [available(ctx), paused_condition(paused), stopped_condition(paused, stopped)]);
+}
+
+// A refused spec changes nothing, but the server that runs can still come and go.
+fn keep_tracking(ctx, plan) {
+    if (ctx.object.status?.conditions ?? []).some(|condition| condition.type == "Available") {
+        store(ctx, plan, [available(ctx)]);
+    }
+}
+
+private fn available(ctx) {
+    let name = `${ctx.object.metadata.name}-server`;
+    let live = ctx.child("StatefulSet", name);
+    let wanted = live?.spec?.replicas ?? 1;
+    let ready = live?.status?.availableReplicas ?? 0;
+    let message = if live == () {
+        `StatefulSet ${name} does not exist`
+    } else {
+        `StatefulSet ${name} has ${ready} of ${wanted} replicas available`
+    };
+    #{ type: "Available", status: if ready == wanted && wanted != 0 { "True" } else { "False" }, message: message }
+}
+
+private fn paused_condition(paused) {
+    #{ type: "ReconciliationPaused" } + if paused {
+        #{ status: "True", message: "No child is written until clusterOperation.reconciliationPaused is lifted" }
+    } else {
+        #{ status: "False", message: "Changes are applied" }
+    }
+}
+
+private fn stopped_condition(paused, stopped) {
+    #{ type: "Stopped" } + if !stopped {
+        #{ status: "False", message: "The server is meant to run" }
+    } else if paused {
+        #{ status: "Unknown", message: "The server is meant to stop, but reconciliation is paused" }
+    } else {
+        #{ status: "True", message: "The server is scaled to zero" }
+    }
+}
+
+private fn store(ctx, plan, current) {
+    let before = ctx.object.status?.conditions ?? [];
+    let conditions = [];
+    for condition in current {
+        let old = before.find(|old| old.type == condition.type);
+        let since = if old?.status == condition.status { old.lastTransitionTime };
+        conditions.push(condition + #{ lastTransitionTime: since ?? ctx.now });
+    }
+    let types = current.map(|condition| condition.type);
+    plan.status(#{ conditions: conditions + before.filter(|old| old.type !in types) });
+}

@@ -1,0 +1,49 @@
+// How users hear of trouble: always by a Warning event that names their field.
+
+// Reports what went wrong in the last attempt. True if the object was refused, so that nothing may be built.
+fn report(ctx, plan) {
+    let refused = false;
+    for error in ctx.errors {
+        if error.source in ["api", "conflict"] {
+            plan.event("Warning", "ChildRefused", `${error.kind} ${error.name}: ${error.message}`);
+        } else {
+            plan.event("Warning", if error.source == "policy-bug" { "PolicyFailed" } else { "Refused" }, error.message);
+            refused = true;
+        }
+    }
+    refused
+}
+
+fn no_effect(plan, field, why) {
+    plan.event("Warning", "NoEffect", `${field}: has no effect; ${why}`);
+}
+
+// `value` read as a type of the Kubernetes API. The CRDs leave such values unchecked.
+fn typed(plan, value, type, field) {
+    let read = conform(compact(value), type);
+    if !read.errors.is_empty() {
+        refuse(`${field}.${read.errors[0]}`);
+    }
+    for path in read.unknown {
+        no_effect(plan, `${field}.${path}`, `a ${type} has no such field, so check its spelling`);
+    }
+    copy(read.value)
+}
+
+// The same for a list whose items must have the `needed` keys.
+fn typed_list(plan, items, type, needed, field) {
+    let read = [];
+    for (item, index) in items ?? [] {
+        read.push(typed(plan, item, type, `${field}[${index}]`));
+        require(item, needed, `${field}[${index}]`);
+    }
+    read
+}
+
+fn require(value, keys, field) {
+    for key in keys {
+        if (value?[key] ?? "") == "" {
+            refuse(`${field}.${key}: is missing; give it a value`);
+        }
+    }
+}

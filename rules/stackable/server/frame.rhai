@@ -1,0 +1,25 @@
+// What Connect and history servers both have: a name that fits, an account, and pods that keep apart.
+
+import "stackable/account" as account;
+import "stackable/labels" as labels;
+
+// The children's names add to it, and must remain names of Services.
+fn check_name(ctx) {
+    if !ctx.object.metadata.name.matches(`^[a-z]([a-z0-9-]{0,38}[a-z0-9])?$`) {
+        refuse(`metadata.name: is part of the names of Services; use up to 40 of a-z, 0-9 and "-", starting with a letter`);
+    }
+}
+
+fn service_account(ctx, identity, cluster_role) {
+    let name = ctx.object.metadata.name;
+    account::children(ctx,
+        #{ name: `${name}-serviceaccount`, labels: identity },
+        #{ name: `${name}-rolebinding`, labels: identity },
+        cluster_role)
+}
+
+// A role's default `config.affinity`.
+fn spread_over_nodes(identity, component) {
+    let selector = labels::component_selector(labels::full(identity, "", component, ""));
+    #{ affinity: render("stackable/server/anti-affinity.yaml.j2", #{ selector: selector }) }
+}
