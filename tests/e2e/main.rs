@@ -14,3 +14,4 @@
 mod helm;
 mod kubeflow;
 mod site;
+mod stackable;
