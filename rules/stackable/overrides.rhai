@@ -3,19 +3,40 @@
 // The role's `podOverrides`, each in turn.
 fn on_pod(pod, role) {
     for given in role.pods {
-        pod = merge(without_displaced(pod, given), given, #{ replace: ["nodeSelector"] });
+        pod = merged(without_displaced(pod, given), given, #{ replace: ["nodeSelector"] });
     }
     pod
 }
 
 fn on_object(object, given) {
-    let options = #{ replace: ["nodeSelector"] };
     switch object.kind {
-        "Service" => options.replace.push("selector"),
-        "Listener" => options["keys"] = #{ ports: "name" },
-        "StatefulSet" => object.spec.template = without_displaced(object.spec.template, given.spec?.template),
+        "Service" => merged(object, given, #{ replace: ["selector"] }),
+        "Listener" => merged(object, given, #{ keys: #{ ports: "name" } }),
+        "StatefulSet" => on_stateful_set(object, given),
+        _ => merged(object, given, #{}),
     }
-    merge(object, given, options)
+}
+
+private fn on_stateful_set(object, given) {
+    let pod = given.spec?.remove("template");
+    if pod != () {
+        object.spec.template = on_pod(object.spec.template, #{ pods: [pod] });
+    }
+    for claim in given.spec?.remove("volumeClaimTemplates") ?? [] {
+        let claims = object.spec.volumeClaimTemplates ?? [];
+        let place = claims.map(|held| held.metadata?.name).index_of(claim.metadata?.name);
+        if place < 0 { claims.push(claim); } else { claims[place] = merge(claims[place], claim); }
+        object.spec.volumeClaimTemplates = claims;
+    }
+    merged(object, given, #{})
+}
+
+// Finalizers add up, so that no override takes the hold off a driver.
+private fn merged(base, given, options) {
+    if given.metadata?.finalizers != () {
+        given.metadata.finalizers = ((base.metadata.finalizers ?? []) + given.metadata.finalizers).unique();
+    }
+    merge(base, given, options)
 }
 
 // A volume or a variable has one source. Where the override gives another, the generated one goes.
