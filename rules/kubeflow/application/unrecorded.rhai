@@ -12,8 +12,8 @@ import "kubeflow/submit/launch" as launch;
 
 // True if there is such an attempt. The pass has then done all that it should.
 fn follow(ctx, plan, app) {
-    let pod = ctx.children("Pod").find(|pod| is_unrecorded(ctx, pod));
-    let job = ctx.children("Job").find(|job| is_unrecorded(ctx, job));
+    let pod = unrecorded(ctx, "Pod");
+    let job = unrecorded(ctx, "Job");
     let first = job ?? pod;
     if first == () { return false; }
 
@@ -24,6 +24,12 @@ fn follow(ctx, plan, app) {
         follow_job(ctx, plan, app, attempt, job, pod);
     }
     true
+}
+
+fn unrecorded(ctx, kind) {
+    for child in ctx.children(kind) {
+        if is_unrecorded(ctx, child) { return child; }
+    }
 }
 
 fn is_unrecorded(ctx, child) {
