@@ -54,7 +54,7 @@ fn live(ctx, plan, app) {
     let seen = driver::observe(ctx, plan, app);
     if seen == () { return; }
 
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
     let changes = seen.changes + executors::track(ctx, plan, seen.state);
     changes.driverInfo = (status.driverInfo ?? #{}) + compact(launch::ui_info(ctx, app));
     state::enter(ctx, plan, seen.state, changes);
@@ -140,7 +140,7 @@ fn can_suspend(ctx, app) {
 
 // When a finished application is deleted; () for never.
 fn expiry(ctx, app) {
-    let ended = state::status(ctx).terminationTime;
+    let ended = state::stored(ctx).terminationTime;
     let fallback = ctx.settings.defaultTimeToLiveSeconds;
     let ttl = app.spec.timeToLiveSeconds ?? if fallback > 0 { fallback };
     if ended != () && ttl != () { time(ended) + state::bounded_wait(ttl) }

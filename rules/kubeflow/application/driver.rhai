@@ -24,7 +24,7 @@ fn observe(ctx, plan, app) {
         "Running" => "RUNNING",
         _ => "UNKNOWN",
     };
-    let changes = #{ sparkApplicationId: pod.metadata.labels?["spark-app-selector"] ?? state::status(ctx).sparkApplicationId };
+    let changes = #{ sparkApplicationId: pod.metadata.labels?["spark-app-selector"] ?? state::stored(ctx).sparkApplicationId };
     if seen == "SUBMITTED" {
         let overdue = pending::watch_driver(ctx, plan, pod);
         if overdue != () {
@@ -34,14 +34,14 @@ fn observe(ctx, plan, app) {
     } else if seen == "FAILING" {
         changes.errorMessage = failure(pod);
     }
-    if !state::is_live(seen) { changes.terminationTime = state::status(ctx).terminationTime ?? ctx.now; }
+    if !state::is_live(seen) { changes.terminationTime = state::stored(ctx).terminationTime ?? ctx.now; }
     if seen != state::current(ctx) { announce(plan, name, seen); }
     #{ state: seen, changes: changes }
 }
 
 // The driver of the attempt in the status. Attempts share a pod name, so a lagging cache may show an earlier one.
 fn recorded_pod(ctx) {
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
     let pod = ctx.child("Pod", status.driverInfo?.podName ?? `${ctx.stored.metadata.name}-driver`);
     if pod == () { return; }
     let id = identity::id_of(pod) ?? status.submissionID;
@@ -96,7 +96,7 @@ fn failure(pod) {
 }
 
 fn missing(ctx, plan, app) {
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
     let grace = ctx.settings.driverPodCreationGracePeriod;
     if state::current(ctx) == "SUBMITTED" && status.lastSubmissionAttemptTime != () {
         let grace_ends = time(status.lastSubmissionAttemptTime) + duration(grace);

@@ -6,7 +6,7 @@ import "state" as state;
 
 // The changes to the status, given the state that the application is entering.
 fn track(ctx, plan, app_state) {
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
     let before = status.executorState ?? #{};
     let highest_id = ctx.settings.maxTrackedExecutorPerApp;
     let changes = #{};

@@ -16,13 +16,13 @@ fn next_id(ctx) { next_prefix(ctx) + digest(ctx) }
 fn is_next(ctx, id) { id.starts_with(next_prefix(ctx)) }
 
 fn next_prefix(ctx) {
-    let uuid = ctx.id(["submission", state::status(ctx).submissionID ?? ""]);
+    let uuid = ctx.id(["submission", state::stored(ctx).submissionID ?? ""]);
     uuid.sub_string(0, 14) + "8" + uuid.sub_string(15, 9)
 }
 
 // False before the first attempt, and again once an edit has reset the counters.
 fn has_attempt(ctx) {
-    state::status(ctx).submissionAttempts != ()
+    state::stored(ctx).submissionAttempts != ()
         || !(state::current(ctx) in ["", "PENDING_RERUN", "SUSPENDING", "SUSPENDED", "RESUMING"])
 }
 
@@ -35,7 +35,7 @@ fn runs_current_spec(ctx, id) { !is_derived(id) || id.ends_with(digest(ctx)) }
 
 // The digest of the spec that the last attempt ran; () for one of Kubeflow's that has not been noted yet.
 fn recorded_digest(ctx) {
-    let id = state::status(ctx).submissionID ?? "";
+    let id = state::stored(ctx).submissionID ?? "";
     if is_derived(id) { return id.sub_string(24); }
     let note = ctx.stored.metadata.annotations?[global::ADOPTED_SPEC] ?? "";
     if note.starts_with(`${id}/`) { note.sub_string(id.len() + 1) }

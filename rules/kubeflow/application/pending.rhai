@@ -14,7 +14,7 @@ fn is_pending(pod) { (pod.status?.phase ?? "Pending") == "Pending" }
 // Warns of whatever holds the pod up. Past the start deadline, returns the message to fail with.
 fn watch_driver(ctx, plan, pod) {
     let name = pod.metadata.name;
-    let since = time(state::status(ctx).lastSubmissionAttemptTime ?? pod.metadata.creationTimestamp);
+    let since = time(state::stored(ctx).lastSubmissionAttemptTime ?? pod.metadata.creationTimestamp);
 
     // Gates are how a queue such as Kueue holds a pod back on purpose.
     let obstacle = pods::obstacle(pod);

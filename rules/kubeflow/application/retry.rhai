@@ -6,7 +6,7 @@ import "state" as state;
 fn allowed(ctx, app, outcome) {
     let policy = app.spec.restartPolicy;
     if policy.type != "OnFailure" { return policy.type == "Always"; }
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
     switch outcome {
         "FAILING" => within(status.executionAttempts, policy.onFailureRetries),
         "SUBMISSION_FAILED" => within(status.submissionAttempts, policy.onSubmissionFailureRetries),
@@ -18,7 +18,7 @@ fn within(attempts, retries) { retries != () && (attempts ?? 1) <= retries }
 
 // If it is not due yet, sets the timer. The wait grows with each attempt, and runs from the last submission.
 fn is_due(ctx, plan, app) {
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
     let interval = switch state::current(ctx) {
         "FAILING" => app.spec.restartPolicy.onFailureRetryInterval,
         "SUBMISSION_FAILED" => app.spec.restartPolicy.onSubmissionFailureRetryInterval,

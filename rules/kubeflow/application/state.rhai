@@ -2,7 +2,7 @@
 
 import "metrics" as metrics;
 
-fn status(ctx) { ctx.stored.status ?? #{} }
+fn stored(ctx) { ctx.stored.status ?? #{} }
 fn current(ctx) { ctx.stored.status?.applicationState?.state ?? "" }
 fn error_message(ctx) { ctx.stored.status?.applicationState?.errorMessage ?? "" }
 
@@ -25,7 +25,7 @@ fn enter(ctx, plan, state, changes) {
     let before = current(ctx);
     if state == before && changes.is_empty() { return; }
 
-    let old = status(ctx);
+    let old = stored(ctx);
     let message = if "errorMessage" in changes { changes.remove("errorMessage") } else { old.applicationState?.errorMessage };
     changes.applicationState = #{ state: state, errorMessage: message };
     changes.driverInfo = changes.driverInfo ?? old.driverInfo ?? #{};

@@ -29,7 +29,7 @@ fn submit(ctx, plan, app) {
 
     // A pod can be created only once, but a second Job would merely find its name taken, and fail.
     if !has_leftovers && launch::uses_job(ctx, app) { require_no_driver(ctx, plan, app); }
-    launch::launch(ctx, plan, app, #{ id: id, number: (state::status(ctx).submissionAttempts ?? 0) + 1 });
+    launch::launch(ctx, plan, app, #{ id: id, number: (state::stored(ctx).submissionAttempts ?? 0) + 1 });
 }
 
 // Makes the plan depend on a live read, wherever it would be wrong if a driver existed.
@@ -41,7 +41,7 @@ fn require_no_driver(ctx, plan, app) {
 // An `attempt` is `#{ id, started }`.
 fn record_success(ctx, plan, app, attempt, pod) {
     state::enter(ctx, plan, "SUBMITTED", counted(ctx, attempt, pod.metadata.name) + #{
-        executionAttempts: (state::status(ctx).executionAttempts ?? 0) + 1,
+        executionAttempts: (state::stored(ctx).executionAttempts ?? 0) + 1,
         sparkApplicationId: pod.metadata.labels?["spark-app-selector"],
         driverInfo: compact(launch::ui_info(ctx, app)) + #{ podName: pod.metadata.name },
     });
@@ -56,7 +56,7 @@ fn record_failure(ctx, plan, app, attempt, message) {
 fn counted(ctx, attempt, pod_name) {
     state::without_run() + #{
         submissionID: attempt.id,
-        submissionAttempts: (state::status(ctx).submissionAttempts ?? 0) + 1,
+        submissionAttempts: (state::stored(ctx).submissionAttempts ?? 0) + 1,
         lastSubmissionAttemptTime: attempt.started,
         driverInfo: #{ podName: pod_name },
     }

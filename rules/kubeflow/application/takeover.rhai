@@ -6,7 +6,7 @@ import "state" as state;
 // The spec first seen counts as the one being run: a takeover restarts nothing.
 fn note_spec(ctx, plan) {
     if !identity::has_attempt(ctx) || identity::recorded_digest(ctx) != () { return; }
-    let status = state::status(ctx);
+    let status = state::stored(ctx);
 
     // Kubeflow's UI Service may have none of the labels that are watched. A live read brings it into view.
     let service = status.driverInfo?.webUIServiceName;

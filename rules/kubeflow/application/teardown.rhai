@@ -62,7 +62,7 @@ fn after_run(ctx, plan) {
 
 // The status has the outcome now, so nothing need be held. A driver that was given up on must not start later.
 fn let_driver_go(ctx, plan) {
-    let was_submitted = state::status(ctx).sparkApplicationId != ();
+    let was_submitted = state::stored(ctx).sparkApplicationId != ();
     for pod in ctx.children("Pod") {
         if pending::missed_deadline(ctx) || is_held(ctx, pod) && !was_submitted && !pods::has_ended(pod) {
             plan.delete(pod);

@@ -35,7 +35,7 @@ fn unrecorded(ctx, kind) {
 fn is_unrecorded(ctx, child) {
     // Being deleted and no longer held, it has been dealt with.
     if child.metadata.deletionTimestamp != () && !teardown::is_held(ctx, child) { return false; }
-    let recorded = state::status(ctx).submissionID;
+    let recorded = state::stored(ctx).submissionID;
     let id = identity::id_of(child);
     recorded == () || id != () && id != recorded && (!identity::is_derived(id) || identity::is_next(ctx, id))
 }
