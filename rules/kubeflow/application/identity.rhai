@@ -7,7 +7,7 @@
 
 import "state" as state;
 
-const ADOPTED_SPEC = "firesteel.dev/adopted-spec";
+export const ADOPTED_SPEC = "firesteel.dev/adopted-spec";
 
 fn id_of(object) { object.metadata.labels?["sparkoperator.k8s.io/submission-id"] }
 fn is_derived(id) { id != () && id.len() == 36 && id.sub_string(14, 1) == "8" }

@@ -3,7 +3,6 @@ given: [{file: lifecycle/app.yaml, with: {metadata: {labels: {app-type: etl}}}}]
 steps:
   - advance: 45s
   - {pod: pi-driver, phase: Running}
-  - offline: []
   - metrics:
       'spark_application_count{app_type="etl"}': 1
       'spark_application_submit_count{app_type="etl"}': 1
@@ -20,6 +19,10 @@ steps:
       'spark_application_success_count{app_type="etl"}': 1
       'spark_application_success_execution_time_seconds_sum{app_type="etl"}': 100
       'spark_application_failure_count{app_type="etl"}': null
+  - offline: []
+  - metrics:
+      'spark_application_count{app_type="etl"}': null
+      'spark_application_success_count{app_type="etl"}': null
 ---
 name: metrics take a prefix and labels, and a retried run is no failure
 settings: {kubeflow: {prometheus: {metrics: {prefix: my-, labels: [namespace, example.com/team]}}}}

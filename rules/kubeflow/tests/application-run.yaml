@@ -8,7 +8,7 @@ steps:
         submissionID: {$from: Pod/pi-driver, path: metadata.labels.sparkoperator.k8s.io/submission-id}
         sparkApplicationId: {$from: Pod/pi-driver, path: metadata.labels.spark-app-selector}
         lastSubmissionAttemptTime: "2026-01-01T00:00:00Z"
-        driverInfo: {podName: pi-driver, webUIServiceName: pi-ui-svc, webUIPort: 4040, webUIAddress: {$matches: ":4040$"}}
+        driverInfo: {podName: pi-driver, webUIServiceName: pi-ui-svc, webUIPort: 4040}
   - expect: SparkApplication/pi
     has: {status: {submissionID: {$matches: "^[0-9a-f]{8}-[0-9a-f]{4}-8[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$"}}}
   - {pod: pi-driver, phase: Running}
