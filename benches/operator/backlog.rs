@@ -1,0 +1,158 @@
+//! Draining a backlog: the operator against the limit and the baseline.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::time::{Duration, Instant};
+
+use crate::Options;
+use crate::bare::BareClient;
+use crate::chart::{self, Line};
+use crate::harness::jobs::{self, APPLICATION, DRIVERS};
+use crate::harness::{Kind, name_of, wait_for};
+use crate::load::{Arrivals, create_jobs, in_parallel};
+use crate::report::{Report, Target, quantity};
+use crate::stage::{Requests, Stage};
+use crate::submit::Baseline;
+
+const BACKLOG: usize = 1000;
+
+/// What several measures compare with. Each is measured once in a run, when it is first needed.
+#[derive(Default)]
+pub struct References {
+    limit: OnceCell<f64>,
+    baseline: OnceCell<Baseline>,
+}
+
+impl References {
+    /// The bare client's launches a second.
+    pub fn limit(&self, options: &Options) -> f64 {
+        *self.limit.get_or_init(|| Drain::by_bare_client(options).rate())
+    }
+
+    pub fn baseline(&self, options: &Options) -> &Baseline {
+        self.baseline.get_or_init(|| Baseline::measure(&Stage::new(options)))
+    }
+}
+
+struct Drain {
+    /// When each application's status said `SUBMITTED`, in seconds from the start.
+    arrivals: Vec<f64>,
+    seconds: f64,
+    requests: Requests,
+    server_cpu: Duration,
+    /// Zero for the bare client.
+    operator_cpu: Duration,
+}
+
+impl Drain {
+    fn by_bare_client(options: &Options) -> Self {
+        let (stage, count) = stage_with_backlog(options);
+        let (client, stored) = (BareClient::prepare(&stage.space, count), stage.space.list(APPLICATION));
+        let meter = Meter::start(&stage);
+        in_parallel(count, options.clients.into(), |number| client.launch(&stored[number]));
+        meter.submitted.wait_for(count);
+        meter.read(Duration::ZERO)
+    }
+
+    /// The clock starts with the operator's process.
+    fn by_operator(options: &Options) -> Self {
+        let (stage, count) = stage_with_backlog(options);
+        let meter = Meter::start(&stage);
+        let operator = stage.spawn_operator();
+        meter.submitted.wait_for(count);
+        // Read before each look, so that the looking is not counted. An operator that writes the status first is
+        // timed until the rest is there.
+        wait_for("every driver and UI Service", || {
+            let drain = meter.read(operator.cpu());
+            let services = stage.space.list(Kind::SERVICE);
+            let ui_services = services.iter().filter(|service| name_of(service).ends_with("-ui-svc")).count();
+            (ui_services == count && stage.space.select(Kind::POD, DRIVERS).len() == count).then_some(drain)
+        })
+    }
+
+    fn rate(&self) -> f64 {
+        self.arrivals.len() as f64 / self.seconds
+    }
+}
+
+fn stage_with_backlog(options: &Options) -> (Stage, usize) {
+    let (stage, count) = (Stage::new(options), options.scaled(BACKLOG));
+    create_jobs(&stage.space, count);
+    (stage, count)
+}
+
+/// The readings at the start of a drain.
+struct Meter<'a> {
+    stage: &'a Stage,
+    submitted: Arrivals,
+    requests: Requests,
+    server_cpu: Duration,
+    start: Instant,
+}
+
+impl<'a> Meter<'a> {
+    fn start(stage: &'a Stage) -> Self {
+        let submitted = Arrivals::of_jobs(&stage.space, "submitted", |job| jobs::state_of(job) == "SUBMITTED");
+        let requests = stage.requests();
+        Self { stage, submitted, requests, server_cpu: stage.cluster.server().cpu(), start: Instant::now() }
+    }
+
+    fn read(&self, operator_cpu: Duration) -> Drain {
+        Drain {
+            seconds: self.start.elapsed().as_secs_f64(),
+            server_cpu: self.stage.cluster.server().cpu() - self.server_cpu,
+            requests: self.stage.requests() - self.requests,
+            arrivals: self.submitted.since(self.start),
+            operator_cpu,
+        }
+    }
+}
+
+pub fn measure(options: &Options, references: &References, report: &mut Report) {
+    let (mut limits, mut drains): (Vec<_>, Vec<_>) = (1..=options.rounds)
+        .map(|round| {
+            let (limit, drain) = (Drain::by_bare_client(options), Drain::by_operator(options));
+            eprintln!("    round {round}: {:.1} against {:.1} launches/s", drain.rate(), limit.rate());
+            (limit, drain)
+        })
+        .unzip();
+    let [limit, drain] = [&mut limits, &mut drains].map(|rounds| {
+        rounds.sort_by(|a, b| a.rate().total_cmp(&b.rate()));
+        &rounds[(rounds.len() - 1) / 2]
+    });
+    references.limit.get_or_init(|| limit.rate());
+    let baseline = references.baseline(options);
+
+    let (subject, count) = (options.subject(), drain.arrivals.len() as f64);
+    let per_launch = |cpu: Duration| cpu.as_secs_f64() * 1000.0 / count;
+    report.note(format!("The limit: a bare client drains {count}"), limit.rate(), "launches/s");
+    report.note("The baseline: spark-submit on every core", baseline.rate(), "launches/s");
+    report.note(format!("{subject} drains {count}"), drain.rate(), "launches/s");
+    report.check("… against the limit", drain.rate() / limit.rate(), "×", Target::AtLeast(0.75));
+    report.check("… against the baseline", drain.rate() / baseline.rate(), "×", Target::AtLeast(100.0));
+    report.note("Writes for a launch, by the bare client", limit.requests.writes / count, "");
+    report.note(format!("Writes for a launch, by {subject}"), drain.requests.writes / count, "");
+    report.note(format!("Reads for a launch, by {subject}"), drain.requests.reads / count, "");
+    report.note("CPU for a launch, of spark-submit", baseline.cpu.as_secs_f64(), "s");
+    report.note("CPU for a launch, of the API server under the bare client", per_launch(limit.server_cpu), "ms");
+    report.note(format!("CPU for a launch, of the API server under {subject}"), per_launch(drain.server_cpu), "ms");
+    report.note(format!("CPU for a launch, of {subject}"), per_launch(drain.operator_cpu), "ms");
+    let share = drain.operator_cpu.as_secs_f64() / drain.server_cpu.as_secs_f64();
+    report.check("… against the API server's", share, "×", Target::AtMost(0.5));
+
+    if let Some(path) = &options.chart {
+        let line = |name: &str, rate, colour, arrivals| Line {
+            label: format!("{name}: {}", quantity(rate, "a second")),
+            colour,
+            arrivals,
+        };
+        let lines = [
+            line("bare client", limit.rate(), "#6e7781", &limit.arrivals),
+            line(subject, drain.rate(), "#cf4a0c", &drain.arrivals),
+            line("spark-submit", baseline.rate(), "#0969da", &baseline.arrivals),
+        ];
+        let title = format!("Applications launched, from a backlog of {count}");
+        let svg = chart::draw(&title, &lines, limit.seconds.max(drain.seconds), count);
+        fs::write(path, svg).expect("--chart names a writable file");
+    }
+}

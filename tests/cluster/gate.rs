@@ -1,0 +1,142 @@
+//! What stands between an edited bundle and the live jobs.
+
+use serde_json::json;
+
+use crate::harness::jobs::{self, APPLICATION, stamp_policy};
+use crate::harness::widgets::{self, Widgets};
+use crate::harness::{Bundle, Cluster, Kind, Launcher, Namespace, text_at, wait_until};
+
+const POLICY: &str = "policies/stamp.rhai";
+const SYNTAX_ERROR: &str = "fn child(ctx, m) {\n    let = 1;\n}";
+
+fn good_bundle() -> Bundle {
+    Bundle::volume(&[(POLICY, &stamp_policy("edition", "good"))])
+}
+
+#[track_caller]
+fn assert_good_bundle_serves(space: &Namespace, job: &str) {
+    assert_eq!(jobs::submit(space, job)["metadata"]["annotations"]["edition"], "good");
+}
+
+/// With a job running whose label `shard` is no number, adds `file` and a changed stamp, and expects a rejection.
+fn is_rejected_and_the_old_bundle_serves_on(file: (&str, &str), named: &[&str]) {
+    let space = Cluster::shared().namespace("gate");
+    let mut bundle = good_bundle();
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
+    let driver = jobs::run(&space, "odd-one");
+    space.patch(APPLICATION, "odd-one", &json!({"metadata": {"labels": {"shard": "many"}}}));
+    assert_good_bundle_serves(&space, "before");
+
+    bundle.write(&[file, (POLICY, &stamp_policy("edition", "bad"))]);
+
+    let rejection = operator.wait_for_log("bundle rejected").to_string();
+    assert!(named.iter().all(|text| rejection.contains(text)), "{rejection}");
+    let metrics = operator.metrics();
+    assert_eq!(metrics.sum("firesteel_reloads_total", &[("result", "rejected")]), 1.0);
+    assert_eq!(metrics.sum("firesteel_bundle_rejected", &[]), 1.0);
+    assert_good_bundle_serves(&space, "after");
+    assert_eq!(space.get(Kind::POD, "odd-one-driver"), Some(driver));
+
+    operator.reload(|| bundle.remove(file.0));
+    assert_eq!(operator.metrics().sum("firesteel_bundle_rejected", &[]), 0.0);
+}
+
+#[test]
+fn a_syntax_error_is_rejected() {
+    is_rejected_and_the_old_bundle_serves_on(("policies/typo.rhai", SYNTAX_ERROR), &["policies/typo.rhai:2"]);
+}
+
+#[test]
+fn a_failing_test_is_rejected() {
+    let scenario = json!({
+        "name": "a wrong expectation",
+        "given": [jobs::application("pi")],
+        "steps": [{"expect": "Pod/pi-driver", "count": 0}],
+    });
+    is_rejected_and_the_old_bundle_serves_on(("tests/wrong.yaml", &scenario.to_string()), &["tests/wrong.yaml"]);
+}
+
+#[test]
+fn a_script_that_fails_only_on_a_live_object_is_rejected() {
+    let policy = "fn input(ctx, app) {\n    parse_int(app.metadata?.labels?.shard ?? \"0\");\n    app\n}";
+    is_rejected_and_the_old_bundle_serves_on(("policies/shard.rhai", policy), &["policies/shard.rhai:2", "odd-one"]);
+}
+
+#[test]
+fn a_script_that_would_fail_only_if_a_live_object_were_new_is_rejected() {
+    let policy =
+        "fn child(ctx, m) {\n    if m.kind == \"Pod\" { parse_int(m.metadata?.labels?.shard ?? \"0\"); }\n    m\n}";
+    is_rejected_and_the_old_bundle_serves_on(("policies/shard.rhai", policy), &["policies/shard.rhai:2", "odd-one"]);
+}
+
+#[test]
+fn a_policy_that_refuses_goes_live_and_running_jobs_are_still_tracked() {
+    let space = Cluster::shared().namespace("refusal");
+    let mut bundle = Bundle::volume(&[]);
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
+    let driver = jobs::run(&space, "running");
+
+    operator.reload(|| bundle.write(&[("policies/closed.rhai", r#"fn input(ctx, app) { refuse("closed today") }"#)]));
+
+    space.create(APPLICATION, &jobs::application("new"));
+    let failed = jobs::wait_for_state(&space, "new", "FAILED");
+    assert!(text_at(&failed, "/status/applicationState/errorMessage").contains("closed today"), "{failed}");
+    space.wait_for_warning("new", "closed today");
+    assert_eq!(space.get(Kind::POD, "new-driver"), None);
+    jobs::complete(&space, &driver);
+}
+
+#[test]
+fn a_bundle_that_would_delete_goes_live_only_once_its_digest_is_approved() {
+    let space = Cluster::shared().namespace("approval");
+    let widgets = Widgets::in_group("approval.example.com");
+    widgets.install_crd(Cluster::shared());
+    let mut bundle = Bundle::volume(&widgets.files());
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
+    widgets.serve(&space, "lamp");
+    let child = space.wait_for(Kind::CONFIG_MAP, "lamp-paint");
+
+    bundle.write(&[(widgets::RULE_PATH, &widgets::RULE.replace("-paint", "-varnish"))]);
+    let rejection = operator.wait_for_log("bundle rejected");
+    assert!(rejection.to_string().contains("lamp-paint"), "{rejection}");
+    widgets.serve(&space, "vase");
+    assert_eq!(space.get(Kind::CONFIG_MAP, "lamp-paint"), Some(child));
+
+    bundle.write(&[("approved", &format!("{}\n", text_at(&rejection, "/digest")))]);
+    space.wait_for(Kind::CONFIG_MAP, "lamp-varnish");
+    space.wait_until_gone(Kind::CONFIG_MAP, "lamp-paint");
+}
+
+#[test]
+fn a_restart_on_a_bad_bundle_comes_up_on_the_last_good_one() {
+    let space = Cluster::shared().namespace("last-good");
+    let mut bundle = good_bundle();
+    let launcher = Launcher::serving(&space).bundle(&bundle);
+    let mut operator = launcher.start();
+    jobs::run(&space, "running");
+    space.wait_for(Kind::CONFIG_MAP, "firesteel-last-good");
+
+    let fails_on_live_objects = "fn input(ctx, app) { parse_int(app.metadata.name); app }";
+    for (job, bad) in [("after-a-typo", SYNTAX_ERROR), ("after-a-bug", fails_on_live_objects)] {
+        operator.kill();
+        bundle.write(&[(POLICY, bad)]);
+        operator = launcher.start();
+
+        assert_good_bundle_serves(&space, job);
+        wait_until("the metric", || operator.metrics().sum("firesteel_bundle_rejected", &[]) == 1.0);
+    }
+}
+
+#[test]
+fn a_first_start_on_a_bad_bundle_exits_with_the_error_and_launches_nothing() {
+    let space = Cluster::shared().namespace("no-good");
+    let waiting = space.create(APPLICATION, &jobs::application("pi"));
+    let bundle = Bundle::volume(&[(POLICY, SYNTAX_ERROR)]);
+
+    let mut operator = Launcher::serving(&space).bundle(&bundle).spawn();
+
+    assert!(!operator.wait_for_exit().success());
+    assert!(operator.output().contains("policies/stamp.rhai:2"), "{}", operator.output());
+    assert_eq!(space.get(APPLICATION, "pi"), Some(waiting));
+    assert!(space.list(Kind::POD).is_empty());
+}

@@ -1,0 +1,62 @@
+//! A real etcd and API server on loopback, with firesteel as a process beside them. The test plays the kubelet.
+//!
+//! ```text
+//! test ──Api──────────────────────► kube-apiserver ──► etcd
+//!   └─► Operator ──► Proxy (faults) ──┘
+//! ```
+//!
+//! Every call blocks, and panics on what a test would not expect. No process outlives the program that started it.
+//! Include it with `#[path = "../harness/mod.rs"] mod harness;`.
+
+// Each test binary uses a part of the harness.
+#![allow(dead_code, unused_imports)]
+
+mod api;
+mod bundle;
+mod cluster;
+pub mod jobs;
+pub mod kubelet;
+mod metrics;
+mod operator;
+mod process;
+mod proxy;
+mod watch;
+pub mod widgets;
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+pub use api::{Api, Failure, Kind, name_of, text_at};
+pub use bundle::Bundle;
+pub use cluster::{Cluster, Namespace, Storage};
+pub use metrics::Metrics;
+pub use operator::{Launcher, Operator, firesteel, output_of};
+pub use process::Process;
+pub use proxy::{Call, Fault, Proxy};
+pub use watch::{Change, History, Watch};
+
+/// How long to wait for something that must happen. Generous, since no test is about speed.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Runs the harness's network I/O.
+pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
+    LazyLock::new(|| tokio::runtime::Runtime::new().expect("a tokio runtime starts"));
+
+/// Polls until `probe` finds something, and returns it.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep((start.elapsed() / 8).clamp(Duration::from_millis(10), Duration::from_millis(250)));
+    }
+}
+
+/// Polls until `holds` is true.
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}
