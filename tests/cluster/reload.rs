@@ -79,7 +79,7 @@ fn a_hundred_reloads_under_launches_lose_no_job_mix_no_bundles_and_keep_memory_f
     publish(&mut bundle, 0);
     // Finished jobs go at once, so that the cache does not grow.
     let launcher = Launcher::serving(&space).bundle(&bundle).args(["--set", "kubeflow.defaultTimeToLiveSeconds=1"]);
-    let mut operator = launcher.start();
+    let operator = launcher.start();
 
     let (mut memory, mut launched) = (Vec::new(), 0);
     for edition in 1..=RELOADS {

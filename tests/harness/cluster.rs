@@ -61,14 +61,14 @@ impl Cluster {
             .args(["--listen-client-urls", &etcd_url, "--advertise-client-urls", &etcd_url])
             .arg(format!("--listen-peer-urls=http://127.0.0.1:{}", free_port()))
             .args((storage == Storage::Unsynced).then_some("--unsafe-no-fsync"));
-        let etcd = Process::spawn(&mut etcd);
+        let etcd = Process::spawn_quietly(&mut etcd);
 
         let port = free_port();
         let url = format!("https://127.0.0.1:{port}");
         let token: String = std::iter::repeat_with(fastrand::alphanumeric).take(32).collect();
         fs::write(folder.join("tokens.csv"), format!("{token},admin,admin,system:masters\n")).unwrap();
         let mut server_command = server_command(folder.path(), &etcd_url, port);
-        let mut server = Process::spawn(&mut server_command);
+        let mut server = Process::spawn_quietly(&mut server_command);
         wait_until("the API server's certificate", || {
             assert_eq!(server.exit_status(), None, "the API server stopped");
             folder.join("apiserver.key").exists()
@@ -86,7 +86,7 @@ impl Cluster {
     /// Kills the API server and starts it again on the same port and data.
     pub fn restart_server(&mut self) {
         self.server.kill();
-        self.server = Process::spawn(&mut self.server_command);
+        self.server = Process::spawn_quietly(&mut self.server_command);
         self.wait_until_ready();
     }
 
@@ -102,7 +102,7 @@ impl Cluster {
         let mut command = program("kube-controller-manager");
         command.arg("--kubeconfig").arg(&self.kubeconfig);
         command.args(["--leader-elect=false", "--secure-port=0", "--controllers=namespace,garbagecollector"]);
-        self.controllers = Some(Process::spawn(&mut command));
+        self.controllers = Some(Process::spawn_quietly(&mut command));
     }
 
     /// Installs `firesteel crds`. If `FIRESTEEL_UPSTREAM` is set, the CRDs in its `*/crds` take the place of ours.

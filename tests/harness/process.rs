@@ -57,6 +57,7 @@ pub struct Process {
     log: File,
     /// Dropped once the child is reaped, since its id may then be given to another process.
     tether: Option<Tether>,
+    is_under_test: bool,
 }
 
 impl Process {
@@ -67,7 +68,14 @@ impl Process {
         let child = command.stdin(Stdio::null()).stdout(sink()).stderr(sink()).spawn();
         let child = child.unwrap_or_else(|error| panic!("cannot start {name}: {error}"));
         let tether = Some(Tether::new(r#"kill -9 "$1""#, child.id().to_string()));
-        Self { name, child, log, tether }
+        Self { name, child, log, tether, is_under_test: true }
+    }
+
+    /// A part of the cluster, whose output is shown only if it stopped by itself.
+    pub fn spawn_quietly(command: &mut Command) -> Self {
+        let mut process = Self::spawn(command);
+        process.is_under_test = false;
+        process
     }
 
     /// All that it has printed.
@@ -132,8 +140,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        let is_suspect = self.is_under_test || self.exit_status().is_some();
         self.kill();
-        if std::thread::panicking() {
+        if is_suspect && std::thread::panicking() {
             let output = self.output();
             let lines: Vec<_> = output.lines().collect();
             eprintln!(
