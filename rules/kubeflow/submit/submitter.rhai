@@ -75,7 +75,7 @@ fn uploads(spec) {
     if spec.deps == () && spec.sparkConf == () { return found; }
     let keys = global::DEPENDENCY_KEYS;
     for field in keys.keys() {
-        let listed = spec.deps?[field]?.join(",") ?? "";
+        let listed = (spec.deps?[field] ?? []).join(",");
         let from = if listed == "" { `spec.sparkConf["${keys[field]}"]` } else { `spec.deps.${field}` };
         if listed == "" { listed = spec.sparkConf?[keys[field]] ?? ""; }
         for uri in listed.split(",") {

@@ -1,0 +1,102 @@
+name: a file to upload calls for the submit Job, which sees what the driver will
+given:
+  - file: objects/minimal.yaml
+    with:
+      spec:
+        mainApplicationFile: /jobs/pi.jar
+        arguments: ["$(HOME)", "$5"]
+        imagePullSecrets: [registry]
+        sparkConf: {spark.kubernetes.file.upload.path: "s3a://uploads"}
+        volumes: [{name: jobs, configMap: {name: jobs}}, {name: spark-local-dir-1, emptyDir: {}}]
+        driver:
+          serviceAccount: spark
+          envSecretKeyRefs: {AWS_SECRET_ACCESS_KEY: {name: s3, key: secret}}
+          secrets: [{name: keytab, path: /keytab, secretType: Generic}]
+          volumeMounts: [{name: jobs, mountPath: /jobs}, {name: spark-local-dir-1, mountPath: /spill}]
+          sidecars: [{name: shipper, image: shipper}]
+          tolerations: [{key: spot}]
+steps:
+  - {expect: Pod, count: 0}
+  - {expect: Service/pi-ui-svc, count: 1}
+  - expect: Job/pi-submit-*
+    has:
+      spec:
+        backoffLimit: 0
+        template:
+          spec:
+            serviceAccountName: spark
+            imagePullSecrets: [{name: registry}]
+            tolerations: [{key: spot}]
+            volumes: [{configMap: {name: {$from: ConfigMap/*-submit, path: metadata.name}}}, {name: jobs}, {name: keytab-volume}]
+            containers:
+              - image: spark:4.0.4
+                env: [{name: AWS_SECRET_ACCESS_KEY, valueFrom: {secretKeyRef: {name: s3, key: secret}}}]
+                args:
+                  $includes: [/opt/spark/bin/spark-submit, --class, Pi, spark.kubernetes.driver.pod.name=pi-driver, /jobs/pi.jar, "$$(HOME)", "$5"]
+  - expect: ConfigMap/*-submit
+    has:
+      data:
+        driver-pod-template.yaml:
+          $yaml:
+            metadata:
+              finalizers: [firesteel.dev/hold]
+              ownerReferences: [{name: pi, controller: true}]
+            spec: {containers: [{name: spark-kubernetes-driver}, {name: shipper}]}
+---
+name: each thing that needs a JVM calls for the Job, and remote files do not
+given:
+  - {file: objects/minimal.yaml, with: {metadata: {name: file}, spec: {deps: {files: ["file:///etc/app.conf"]}}}}
+  - {file: objects/minimal.yaml, with: {metadata: {name: jar}, spec: {sparkConf: {spark.jars: "s3a://b/a.jar, lib/b.jar"}}}}
+  - {file: objects/minimal.yaml, with: {metadata: {name: step}, spec: {sparkConf: {spark.kubernetes.driver.pod.featureSteps: a.Step}}}}
+  - file: objects/minimal.yaml
+    with: {metadata: {name: login}, spec: {sparkConf: {spark.kerberos.principal: me, spark.kerberos.keytab: /keytab/me}}}
+  - file: objects/minimal.yaml
+    with: {metadata: {name: template}, spec: {sparkConf: {spark.kubernetes.executor.podTemplateFile: "s3a://b/pod.yaml"}}}
+  - {file: objects/minimal.yaml, with: {metadata: {name: asked, annotations: {firesteel.dev/submitter: job}}}}
+  - file: objects/minimal.yaml
+    with:
+      spec:
+        deps: {jars: ["s3a://b/a.jar"], packages: ["a:b:1"]}
+        sparkConf: {spark.kerberos.principal: me, spark.kerberos.keytab: "local:///keytab/me"}
+steps:
+  - {expect: Job, count: 6}
+  - {expect: Pod/pi-driver, count: 1}
+  - events: {$includes: [{type: Warning, message: {$contains: [spec.deps.files, spark.kubernetes.file.upload.path]}}]}
+---
+name: a site that allows no Job refuses what needs one
+settings: {kubeflow: {submitter: {mode: native}}}
+given:
+  - file: objects/minimal.yaml
+    with: {spec: {deps: {jars: [lib.jar]}}}
+steps:
+  - expect: SparkApplication/pi
+    has: {status: {applicationState: {state: FAILED, errorMessage: {$contains: [spec.deps.jars, kubeflow.submitter.mode]}}}}
+---
+name: a failed Job reports spark-submit's exception without its stack
+settings: {kubeflow: {submitter: {mode: job}}}
+given:
+  - file: objects/minimal.yaml
+steps:
+  - create:
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: submitter
+        labels: {$from: Job/pi-submit-*, path: spec.template.metadata.labels}
+      spec: {containers: [{name: spark-submit, image: spark}]}
+      status:
+        phase: Failed
+        containerStatuses:
+          - name: spark-submit
+            state:
+              terminated:
+                exitCode: 1
+                message: "Exception in thread \"main\" SparkException: upload failed\n\tat a.b(c)\nCaused by: IOException: denied\n\t... 9 more\n"
+  - edit: Job/pi-submit-*
+    with: {status: {conditions: [{type: Failed, status: "True", reason: BackoffLimitExceeded}]}}
+  - expect: SparkApplication/pi
+    has:
+      status:
+        applicationState:
+          state: FAILED
+          errorMessage: {$matches: "exit code 1: SparkException: upload failed Caused by: IOException: denied$"}
