@@ -8,11 +8,15 @@ const LEVELS = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL", "NONE"];
 
 // The user's own ConfigMap for a container, if any.
 fn custom(role, container) {
-    role.config.logging?.containers?[container]?.custom?.configMap
+    of_container(role, container)?.custom?.configMap
+}
+
+private fn of_container(role, container) {
+    role.config.logging?.containers?[container]
 }
 
 private fn levels(role, container) {
-    let given = role.config.logging?.containers?[container];
+    let given = of_container(role, container);
     let loggers = #{};
     for name in (given?.loggers ?? #{}).keys() {
         loggers[name] = given.loggers[name]?.level ?? "INFO";

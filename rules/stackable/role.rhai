@@ -54,7 +54,8 @@ private fn lay(role, layer) {
     for name in (layer.config.logging?.containers ?? #{}).keys() {
         let later = layer.config.logging.containers[name];
         let automatic = later.console != () || later.file != () || !(later.loggers ?? #{}).is_empty();
-        if automatic && role.config.logging?.containers?[name]?.custom != () {
+        let earlier = role.config.logging?.containers?[name];
+        if automatic && earlier?.custom != () {
             role.config.logging.containers[name].remove("custom");
         }
     }

@@ -1,5 +1,6 @@
 // The children of an application in the shape of 2022: one ConfigMap, no defaults, and sizes in Spark's notation.
 
+import "spark/size" as size;
 import "stackable/account" as account;
 import "stackable/application/command" as command;
 import "stackable/application/conf" as conf;
@@ -72,8 +73,8 @@ private fn resolve(ctx, plan) {
 private fn check(ctx, plan, given) {
     for role in ["driver", "executor"] {
         let memory = given[role]?.memory;
-        if memory != () && !memory.matches(`^(?i)\d+([kmgtp]b?|b)?$`) {
-            refuse(`spec.${role}.memory: ${to_json(memory)} is not a Spark size; write one such as "512m" or "2g"`);
+        if memory != () && size::mib(memory) == () {
+            refuse(`spec.${role}.memory: ${size::complaint(memory)}`);
         }
     }
     resources::amount(given.driver?.coreLimit, "spec.driver.coreLimit", "1200m");

@@ -1,5 +1,6 @@
 // spark-defaults.conf of a Connect server. Later entries win.
 
+import "spark/version" as version;
 import "stackable/jvm" as jvm;
 import "stackable/logging" as logging;
 import "stackable/platform" as platform;
@@ -65,13 +66,15 @@ private fn generated(ctx, model) {
 }
 
 // Apache ships the server from Spark 4 on.
-private fn server_jar(ctx, version) {
+private fn server_jar(ctx, product) {
     if !platform::is_plain(ctx) {
-        return #{ "spark.driver.extraClassPath": `/stackable/spark/extra-jars/*:/stackable/spark/connect/spark-connect-${version}.jar` };
+        return #{ "spark.driver.extraClassPath": `/stackable/spark/extra-jars/*:/stackable/spark/connect/spark-connect-${product}.jar` };
     }
     #{
         "spark.jars.ivy": "/ivy2",
-        "spark.jars.packages": if version.starts_with("3.") { `org.apache.spark:spark-connect_2.12:${version}` },
+        "spark.jars.packages": if version::at_least(product, 3, 0) && !version::at_least(product, 4, 0) {
+            `org.apache.spark:spark-connect_2.12:${product}`
+        },
     }
 }
 
