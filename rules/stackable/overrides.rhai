@@ -34,7 +34,8 @@ private fn on_stateful_set(object, given) {
 // Finalizers add up, so that no override takes the hold off a driver.
 private fn merged(base, given, options) {
     if given.metadata?.finalizers != () {
-        given.metadata.finalizers = ((base.metadata.finalizers ?? []) + given.metadata.finalizers).unique();
+        let finalizers = (base.metadata.finalizers ?? []) + given.metadata.finalizers;
+        given = merge(given, #{ metadata: #{ finalizers: finalizers.unique() } });
     }
     merge(base, given, options)
 }

@@ -40,6 +40,14 @@ fn typed_list(plan, items, type, needed, field) {
     read
 }
 
+// For containers and volumes.
+fn require_name(item, field) {
+    require(item, ["name"], field);
+    if !item.name.matches(`^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`) {
+        refuse(`${field}.name: Kubernetes refuses ${to_json(item.name)}; use up to 63 of a-z, 0-9 and "-"`);
+    }
+}
+
 fn require(value, keys, field) {
     for key in keys {
         if (value?[key] ?? "") == "" {

@@ -39,14 +39,26 @@ private fn read(plan, given, field) {
     if !(given.cliOverrides ?? #{}).is_empty() {
         problems::no_effect(plan, `${field}.cliOverrides`, "use Spark properties or args");
     }
-    let pod = compact(given.podOverrides ?? #{});
     #{
         config: config,
         files: copy(compact(given.configOverrides ?? #{})),
         env: copy(compact(given.envOverrides ?? #{})),
         jvm: given.jvmArgumentOverrides,
-        pod: if !pod.is_empty() { problems::typed(plan, pod, "PodTemplateSpec", `${field}.podOverrides`) },
+        pod: pod_overrides(plan, given.podOverrides ?? #{}, `${field}.podOverrides`),
     }
+}
+
+private fn pod_overrides(plan, given, field) {
+    if given.is_empty() {
+        return ();
+    }
+    let pod = problems::typed(plan, given, "PodTemplateSpec", field);
+    for list in ["containers", "initContainers", "volumes"] {
+        for (item, index) in pod.spec?[list] ?? [] {
+            problems::require_name(item, `${field}.spec.${list}[${index}]`);
+        }
+    }
+    pod
 }
 
 private fn lay(role, layer) {

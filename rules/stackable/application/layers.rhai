@@ -71,7 +71,10 @@ fn fold(plan, layers) {
         spec.sparkConf += copy(compact(given.sparkConf ?? #{}));
         spec.args += given.args ?? [];
         spec.env += problems::typed_list(plan, given.env, "EnvVar", ["name"], `${layer.field}.env`);
-        spec.volumes += problems::typed_list(plan, given.volumes, "Volume", ["name"], `${layer.field}.volumes`);
+        spec.volumes += problems::typed_list(plan, given.volumes, "Volume", [], `${layer.field}.volumes`);
+        for (volume, index) in given.volumes ?? [] {
+            problems::require_name(volume, `${layer.field}.volumes[${index}]`);
+        }
         for list in spec.deps.keys() {
             spec.deps[list] += given.deps?[list] ?? [];
         }

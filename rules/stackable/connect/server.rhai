@@ -91,7 +91,7 @@ fn children(ctx, plan, model) {
             replicas: 1,
             selector: labels::group_selector(own),
             pod: pods::server(ctx, model, conf.flags),
-            claims: listener::claims(ctx, server, own),
+            claims: listener::claims(ctx, server, server, own),
         }),
     ]
 }

@@ -115,7 +115,7 @@ items:
                         pullPolicy: &pull-policy {type: string, enum: [Always, IfNotPresent, Never]}
                         pullSecrets: &pull-secrets
                           type: array
-                          items: {type: object, required: [name], properties: {name: {type: string}}}
+                          items: {type: object, properties: {name: {type: string}}}
                     args: *texts
                     vectorAggregatorConfigMapName: {type: string}
                     objectOverrides: &open-list

@@ -37,7 +37,7 @@ fn children(ctx, model, role) {
         replicas: role.replicas,
         selector: selector,
         pod: server_pod(ctx, model, role, own),
-        claims: listener::claims(ctx, `${ctx.object.metadata.name}-node`, own),
+        claims: listener::claims(ctx, role.name, `${ctx.object.metadata.name}-node`, own),
     })]
 }
 

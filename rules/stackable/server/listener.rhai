@@ -21,11 +21,13 @@ fn child(ctx, plan, listener, role_config, field) {
 }
 
 // The claims that tie a StatefulSet's pods to the Listener. They are immutable, so they carry no version.
-fn claims(ctx, name, pod_labels) {
+// Those of Stackable's operator do, and a StatefulSet taken over from it must keep that.
+fn claims(ctx, stateful_set, listener, pod_labels) {
     if platform::is_plain(ctx) {
         return [];
     }
-    let stable = copy(pod_labels);
-    stable.remove("app.kubernetes.io/version");
-    [render("stackable/server/listener-claim.yaml.j2", #{ listener: name, labels: stable })]
+    let live = ctx.child("StatefulSet", stateful_set)?.spec?.volumeClaimTemplates ?? [];
+    let inherited = live.get(0)?.metadata?.labels ?? #{};
+    let stable = compact(pod_labels + #{ "app.kubernetes.io/version": inherited["app.kubernetes.io/version"] });
+    [render("stackable/server/listener-claim.yaml.j2", #{ listener: listener, labels: stable })]
 }

@@ -70,6 +70,14 @@ steps:
   - events: {$includes: [{type: Warning, message: {$contains: [spec.driver.config.volumeMounts, spec.volumes]}}]}
   - {expect: ServiceAccount, count: 0}
 ---
+name: a volume name that Kubernetes would refuse is refused
+given:
+  - file: objects/application.yaml
+    with: {spec: {volumes: [{name: My_Data, emptyDir: {}}]}}
+steps:
+  - events: {$includes: [{type: Warning, message: {$contains: "spec.volumes[0].name"}}]}
+  - {expect: ServiceAccount, count: 0}
+---
 name: a mistyped pod override is refused
 given:
   - file: objects/application.yaml

@@ -112,6 +112,17 @@ steps:
                       - spark.executor.instances=0
                       - --class com.example.Main
 ---
+name: without a main class the heap leaves 40% for Python
+given:
+  - file: objects/application.yaml
+    with:
+      spec:
+        driver: {config: {resources: {memory: {limit: 1536Mi}}}}
+        executor: {config: {resources: {memory: {limit: 8Gi}}}}
+steps:
+  - expect: Job/pi
+    has: {spec: {template: {spec: {containers: [args: [$contains: [spark.driver.memory=1097m, spark.executor.memory=5851m]]]}}}}
+---
 name: a heap that Spark will refuse is kept, with a warning
 given:
   - {file: objects/application.yaml, with: {spec: {driver: {config: {resources: {memory: {limit: 384Mi}}}}}}}
@@ -215,6 +226,7 @@ given:
             volumeMounts: [{name: data, mountPath: /data}, {name: log, mountPath: /stackable/log}]
             affinity: {nodeSelector: {pool: big}}
           podOverrides:
+            metadata: {finalizers: [example.com/mine]}
             spec:
               serviceAccountName: mine
               nodeSelector: {zone: a}
@@ -234,6 +246,7 @@ steps:
       data:
         template.yaml:
           $yaml:
+            metadata: {finalizers: [firesteel.dev/hold, example.com/mine]}
             spec:
               serviceAccountName: mine
               nodeSelector: {$exactly: {zone: a}}

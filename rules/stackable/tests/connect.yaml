@@ -148,6 +148,27 @@ steps:
   - expect: ConfigMap/sql-server
     has: {data: {spark-defaults.conf: {$properties: {spark.kubernetes.executor.container.image: {$contains: 27.1.0}}}}}
 ---
+name: a server of Stackable's operator is left running, and an edit keeps its immutable claim
+given:
+  - file: objects/connect.yaml
+  - apiVersion: apps/v1
+    kind: StatefulSet
+    metadata:
+      name: sql-server
+      labels: {app.kubernetes.io/managed-by: spark.stackable.tech_connect}
+      ownerReferences: [{apiVersion: spark.stackable.tech/v1alpha1, kind: SparkConnectServer, name: sql, controller: true}]
+    spec:
+      template: {spec: {containers: [{name: spark, image: theirs}]}}
+      volumeClaimTemplates: [metadata: {name: listener, labels: {app.kubernetes.io/version: theirs}}]
+steps:
+  - {expect: StatefulSet/sql-server, has: {spec: {template: {spec: {containers: [image: theirs]}}}}}
+  - {edit: SparkConnectServer/sql, with: {spec: {image: {custom: ours}}}}
+  - expect: StatefulSet/sql-server
+    has:
+      spec:
+        template: {spec: {containers: [image: ours]}}
+        volumeClaimTemplates: [metadata: {labels: {app.kubernetes.io/version: theirs}}]
+---
 name: a server that is scaled by hand is put back
 given: [file: objects/connect.yaml]
 steps:
