@@ -65,12 +65,12 @@ fn children(ctx, app, id, conf, executor_template) {
 }
 
 fn completed(job) {
-    condition(job, "Complete") != ()
+    true_condition(job, "Complete") != ()
 }
 
 /// Why the Job failed, in spark-submit's words if it had any; `()` if it has not.
 fn failure(ctx, job) {
-    let failed = condition(job, "Failed") ?? condition(job, "FailureTarget");
+    let failed = true_condition(job, "Failed") ?? condition(job, "FailureTarget");
     if failed == () { return; }
     let id = job.metadata.labels["sparkoperator.k8s.io/submission-id"];
     for pod in ctx.observed("submitters") {
@@ -94,7 +94,7 @@ private fn cause(log) {
     if causes.is_empty() { last } else { causes.join(" ") }
 }
 
-private fn condition(job, type) {
+private fn true_condition(job, type) {
     for condition in job.status?.conditions ?? [] {
         if condition.type == type && condition.status == "True" { return condition; }
     }

@@ -12,7 +12,7 @@ import "submitter" as submitter;
 /// `unknown` holds the paths of the fields that Kubernetes' types lack.
 fn of(ctx, app, conf, unknown, by_job) {
     let spec = app.spec;
-    let found = retries(spec) + main_program(spec) + scheduling(ctx, app) + operator_settings(ctx, spec);
+    let found = retries(spec) + declared_language(spec) + scheduling(ctx, app) + operator_settings(ctx, spec);
     for field in unknown { found.push(ignored(field, "Kubernetes has no such field; check its spelling")); }
     if spec.sparkConf != () { found += spark_conf(spec, conf); }
     if spec.volumes != () { found += unused_volumes(spec); }
@@ -56,7 +56,7 @@ private fn retries(spec) {
         + each_set(policy, "spec.restartPolicy", unused, `the policy's type is ${policy.type}; write OnFailure`)
 }
 
-private fn main_program(spec) {
+private fn declared_language(spec) {
     let language = program::language(spec);
     let declared = switch spec.type { "Python" => "python", "R" => "r", _ => "java" };
     let found = [];
