@@ -70,7 +70,7 @@ fn completed(job) {
 
 /// Why the Job failed, in spark-submit's words if it had any; `()` if it has not.
 fn failure(ctx, job) {
-    let failed = true_condition(job, "Failed") ?? condition(job, "FailureTarget");
+    let failed = true_condition(job, "Failed") ?? true_condition(job, "FailureTarget");
     if failed == () { return; }
     let id = job.metadata.labels["sparkoperator.k8s.io/submission-id"];
     for pod in ctx.observed("submitters") {
