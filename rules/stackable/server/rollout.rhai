@@ -69,7 +69,7 @@ fn apply(ctx, plan, children, model) {
         let live = ctx.child("StatefulSet", child.metadata.name);
         let stays = live != () && (live.metadata.annotations?[global::INPUTS] ?? inputs) == inputs;
         let template = if stays { live.spec.template } else { child.spec.template };
-        running[child.metadata.labels[global::GROUP]] = template.metadata.annotations?[global::CONFIG_HASH];
+        running[child.metadata.labels[global::GROUP]] = template.metadata?.annotations?[global::CONFIG_HASH];
         up_to_date = up_to_date && stays;
     }
     for child in children {
