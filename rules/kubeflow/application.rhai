@@ -33,7 +33,7 @@ fn reconcile(ctx, plan) {
         // What was launched is recorded before a newer spec is heeded, or it could run a second time.
         if unrecorded::follow(ctx, plan, app) { return; }
     }
-    takeover::note_spec(ctx, plan);
+    if takeover::note_spec(ctx, plan) { return; }
     if now_in != "INVALIDATING" && identity::spec_changed(ctx) { return interrupt(ctx, plan, app, "INVALIDATING"); }
     if app.spec.suspend == true && can_suspend(ctx, app) { return interrupt(ctx, plan, app, "SUSPENDING"); }
 

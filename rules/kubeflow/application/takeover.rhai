@@ -4,8 +4,9 @@ import "identity" as identity;
 import "state" as state;
 
 // The spec first seen counts as the one being run: a takeover restarts nothing.
+// True if the pass should end here, so that the note is stored before the state moves. A refusal never holds up tracking.
 fn note_spec(ctx, plan) {
-    if !identity::has_attempt(ctx) || identity::recorded_digest(ctx) != () { return; }
+    if !identity::has_attempt(ctx) || identity::recorded_digest(ctx) != () { return false; }
     let status = state::stored(ctx);
 
     // Kubeflow's UI Service may have none of the labels that are watched. A live read brings it into view.
@@ -13,4 +14,5 @@ fn note_spec(ctx, plan) {
     if service != () && ctx.child("Service", service) == () { plan.require_absent("Service", service); }
 
     plan.annotate(identity::ADOPTED_SPEC, `${status.submissionID ?? ""}/${identity::digest(ctx)}`);
+    ctx.errors.is_empty()
 }

@@ -3,7 +3,7 @@ name: a running application carries on, though its stored defaults are removed
 given:
   - file: lifecycle/kubeflow-app.yaml
   - file: lifecycle/driver.yaml
-  - {file: lifecycle/executor.yaml, with: {metadata: {labels: {sparkoperator.k8s.io/submission-id: &id 6f1d2c34-0a7b-4c58-9e21-3b5d7f9a1c20}}}}
+  - {file: lifecycle/executor.yaml, with: {metadata: {ownerReferences: null, labels: {sparkoperator.k8s.io/submission-id: &id 6f1d2c34-0a7b-4c58-9e21-3b5d7f9a1c20}}}}
 steps:
   - edit: SparkApplication/pi
     with: {spec: {deps: null, restartPolicy: null, driver: {cores: null, memory: null}, executor: {cores: null, memory: null, instances: null}}}
@@ -139,7 +139,7 @@ steps:
 name: SUSPENDING with work already done completes
 given:
   - {file: lifecycle/kubeflow-app.yaml, with: {spec: {suspend: true}, status: {applicationState: {state: SUSPENDING}}}}
-  - {file: lifecycle/driver.yaml, with: {status: {phase: Succeeded}}}
+  - {file: lifecycle/driver.yaml, with: {status: {containerStatuses: [{name: spark-kubernetes-driver, state: {terminated: {exitCode: 0}}}]}}}
 steps:
   - {expect: SparkApplication/pi, history: {status.applicationState.state: [SUSPENDING, SUCCEEDING, COMPLETED]}}
   - {expect: Pod, created: 0}
@@ -191,7 +191,7 @@ given:
     spec: {clusterIP: None, ports: [{port: 7078}]}
 steps:
   - {expect: SparkApplication/pi, has: {status: {driverInfo: {webUIAddress: "10.96.7.7:4040"}}}}
-  - {pod: pi-driver, phase: Succeeded}
+  - {pod: pi-driver, phase: Running, exitCode: 0}
   - {expect: Service, has: {metadata: {name: pi-abc-driver-svc}}}
 ---
 name: a schedule keeps Kubeflow's nextRun
