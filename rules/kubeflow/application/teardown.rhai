@@ -8,8 +8,8 @@ import "kubeflow/submit/names" as names;
 
 // The next attempt uses these names again, so it waits until they are gone. The budget goes before its pod.
 const SHARED_NAMES = ["PodDisruptionBudget", "Job", "Pod", "Service", "Ingress", "VolcanoPodGroup", "KubePodGroup"];
-// These are named for their attempt, and last as long as its pod.
-const WITH_THE_POD = ["ConfigMap", "PersistentVolumeClaim", "NetworkPolicy"];
+// These are named for their attempt, and are in nobody's way.
+const OWN_NAMES = ["ConfigMap", "PersistentVolumeClaim", "NetworkPolicy"];
 
 const OVERDUE_SECONDS = 60;
 
@@ -17,7 +17,7 @@ const OVERDUE_SECONDS = 60;
 // True once nothing stands in that attempt's way.
 fn make_way(ctx, plan, id) {
     let in_the_way = others(ctx, global::SHARED_NAMES, id);
-    for child in in_the_way + others(ctx, global::WITH_THE_POD, id) { plan.delete(child); }
+    for child in in_the_way + others(ctx, global::OWN_NAMES, id) { plan.delete(child); }
 
     // A spark-submit that is still going may yet create a driver.
     in_the_way += ctx.observed("submitters").filter(|pod| pod.status?.phase == "Running" && identity::id_of(pod) != id);
@@ -25,7 +25,7 @@ fn make_way(ctx, plan, id) {
     in_the_way.is_empty()
 }
 
-fn leftovers(ctx, id) { others(ctx, global::SHARED_NAMES + global::WITH_THE_POD, id) }
+fn leftovers(ctx, id) { others(ctx, global::SHARED_NAMES + global::OWN_NAMES, id) }
 
 fn others(ctx, kinds, id) {
     let found = [];
@@ -54,7 +54,13 @@ fn warn_if_stuck(ctx, plan, child) {
 fn after_run(ctx, plan) {
     let kinds = ["PodDisruptionBudget", "VolcanoPodGroup", "KubePodGroup"];
     if !ctx.settings.keepServicesAfterRun { kinds += ["Service", "Ingress"]; }
-    if ctx.children("Pod").is_empty() { kinds += global::WITH_THE_POD; }
+    if state::stored(ctx).sparkApplicationId == () {
+        // No driver came of the attempt.
+        kinds += global::OWN_NAMES;
+    } else if ctx.children("Pod").is_empty() {
+        // As with spark-submit, deleting the driver frees its disks.
+        kinds += ["PersistentVolumeClaim"];
+    }
 
     let_driver_go(ctx, plan);
     for child in others(ctx, kinds, ()) { plan.delete(child); }

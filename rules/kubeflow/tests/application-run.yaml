@@ -95,8 +95,23 @@ steps:
   - advance: 2s
   - {expect: SparkApplication/pi, has: {status: {applicationState: {state: FAILED, errorMessage: driver pod not found}}}}
   - {expect: Pod, count: 0}
-  - {expect: ConfigMap, count: 0}
   - {expect: Pod, created: 1}
+---
+name: a driver's on-demand claim goes when its pod is deleted
+given:
+  - file: lifecycle/app.yaml
+    with:
+      spec:
+        sparkConf:
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.data.mount.path: /data
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.data.options.claimName: OnDemand
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.data.options.storageClass: fast
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.data.options.sizeLimit: 10Gi
+steps:
+  - {pod: pi-driver, phase: Running, exitCode: 0}
+  - {expect: PersistentVolumeClaim, count: 1}
+  - delete: Pod/pi-driver
+  - {expect: PersistentVolumeClaim, count: 0}
 ---
 name: a finished run gives up its Services and keeps its pod
 given: [{file: cases/finished-run-frees-services.yaml}]

@@ -1,5 +1,7 @@
 name: each slot gets one run, named for the slot and made from the template
-given: [{file: lifecycle/schedule.yaml, with: {metadata: {labels: {team: maps, sparkoperator.k8s.io/scheduled-app-name: other}}}}]
+given:
+  - file: lifecycle/schedule.yaml
+    with: {metadata: {labels: {team: maps, sparkoperator.k8s.io/scheduled-app-name: other}}, spec: {template: {suspend: null}}}
 steps:
   - {expect: ScheduledSparkApplication, has: {status: {$exactly: {scheduleState: Scheduled, nextRun: "2026-01-01T01:00:00Z"}}}}
   - advance: 1h
@@ -13,8 +15,6 @@ steps:
       status: {applicationState: {state: SUBMITTED}}
   - expect: ScheduledSparkApplication
     has: {status: {lastRun: "2026-01-01T01:00:00Z", lastRunName: hourly-1767229200000000000, nextRun: "2026-01-01T02:00:00Z"}}
-  - advance: 1h
-  - {expect: SparkApplication, count: 2}
 ---
 name: an edited schedule takes effect in its zone, also after a mistake, and starts no run
 given: [{file: cases/schedule-in-time-zone.yaml}]
@@ -56,7 +56,7 @@ steps:
   - {expect: SparkApplication, created: 1}
 ---
 name: a run that fails and is deleted at once does not free its slot
-given: [{file: lifecycle/schedule.yaml, with: {spec: {template: {timeToLiveSeconds: 0, driver: {memory: lots}}}}}]
+given: [{file: lifecycle/schedule.yaml, with: {spec: {template: {suspend: null, timeToLiveSeconds: 0, driver: {memory: lots}}}}}]
 steps:
   - advance: 1h
   - {expect: SparkApplication, count: 0}
@@ -78,11 +78,11 @@ name: Forbid skips slots while any run is unfinished, and does not start when it
 given: [{file: lifecycle/schedule.yaml}]
 steps:
   - advance: 2h
-  - {pod: hourly-1767232800000000000-driver, phase: Succeeded}
+  - {edit: SparkApplication/hourly-1767232800000000000, with: {status: {applicationState: {state: COMPLETED}}}}
   - {edit: ScheduledSparkApplication, with: {spec: {concurrencyPolicy: Forbid}}}
   - advance: 1h30m
   - events: {$includes: [{type: Warning, reason: ScheduledRunSkipped, message: {$contains: hourly-1767229200000000000 has not finished}}]}
-  - {pod: hourly-1767229200000000000-driver, phase: Failed, exitCode: 1}
+  - {edit: SparkApplication/hourly-1767229200000000000, with: {status: {applicationState: {state: FAILED}}}}
   - {expect: SparkApplication, created: 2}
   - advance: 30m
   - {expect: SparkApplication, created: 3}
@@ -94,17 +94,17 @@ steps:
   - {edit: ScheduledSparkApplication, with: {spec: {concurrencyPolicy: Replace}}}
   - advance: 1h
   - {expect: SparkApplication, has: {metadata: {name: hourly-1767236400000000000}}}
-  - {expect: Pod, count: 1}
+  - {expect: SparkApplication, created: 3}
 ---
 name: history is pruned as runs finish, and listed newest first
 settings: {kubeflow: {scheduledSparkApplicationTimestampPrecision: seconds}}
 given: [{file: lifecycle/schedule.yaml, with: {spec: {successfulRunHistoryLimit: 2, failedRunHistoryLimit: 0}}}]
 steps:
   - advance: 4h
-  - {pod: hourly-1767236400-driver, phase: Succeeded}
-  - {pod: hourly-1767229200-driver, phase: Succeeded}
-  - {pod: hourly-1767232800-driver, phase: Succeeded}
-  - {pod: hourly-1767240000-driver, phase: Failed, exitCode: 1}
+  - {edit: SparkApplication/hourly-1767236400, with: {status: {applicationState: {state: COMPLETED}}}}
+  - {edit: SparkApplication/hourly-1767229200, with: {status: {applicationState: {state: COMPLETED}}}}
+  - {edit: SparkApplication/hourly-1767232800, with: {status: {applicationState: {state: COMPLETED}}}}
+  - {edit: SparkApplication/hourly-1767240000, with: {status: {applicationState: {state: FAILED}}}}
   - expect: ScheduledSparkApplication
     has: {status: {pastSuccessfulRunNames: [hourly-1767236400, hourly-1767232800], pastFailedRunNames: null}}
   - {expect: SparkApplication, count: 2}

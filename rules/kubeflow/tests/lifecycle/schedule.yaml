@@ -1,3 +1,4 @@
+# Its runs are born suspended, so they stay unfinished without launching anything.
 apiVersion: sparkoperator.k8s.io/v1beta2
 kind: ScheduledSparkApplication
 metadata: {name: hourly}
@@ -5,6 +6,7 @@ spec:
   schedule: "0 * * * *"
   timeZone: UTC
   template:
+    suspend: true
     type: Scala
     sparkVersion: 4.0.4
     image: docker.io/apache/spark:4.0.4
