@@ -21,7 +21,7 @@ fn track(ctx, plan, app_state) {
         if seen == before[name] { continue; }
 
         moved[name] = seen;
-        announce(plan, pod, seen);
+        announce_executor(plan, pod, seen);
         metrics::on_executor(ctx, plan, seen);
         let app_id = pod.metadata.labels["spark-app-selector"] ?? "";
         if app_id != "" { changes.sparkApplicationId = app_id; }
@@ -56,18 +56,18 @@ fn state_of(pod) {
     }
 }
 
-fn announce(plan, pod, seen) {
+fn announce_executor(plan, pod, seen) {
     let subject = `Executor ${pod.metadata.name}`;
     switch seen {
         "PENDING" => plan.event("Normal", "SparkExecutorPending", `${subject} is pending`),
         "RUNNING" => plan.event("Normal", "SparkExecutorRunning", `${subject} is running`),
         "COMPLETED" => plan.event("Normal", "SparkExecutorCompleted", `${subject} completed`),
-        "FAILED" => plan.event("Warning", "SparkExecutorFailed", `${subject} failed with ${failure(pod)}`),
+        "FAILED" => plan.event("Warning", "SparkExecutorFailed", `${subject} failed with ${how_it_failed(pod)}`),
         "UNKNOWN" => plan.event("Warning", "SparkExecutorUnknown", `${subject} in unknown state`),
     }
 }
 
-fn failure(pod) {
+fn how_it_failed(pod) {
     let containers = pod.status.containerStatuses ?? [];
     let ended = containers.find(|container| container.name in ["spark-kubernetes-executor", "executor"])?.state?.terminated
         ?? #{ exitCode: -1, reason: "Unknown (Container not Found)" };
