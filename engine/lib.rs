@@ -6,6 +6,7 @@ mod bundle;
 mod cli;
 mod data;
 mod reconcile;
+mod runtime;
 mod script;
 mod sim;
 

@@ -11,7 +11,7 @@ use crate::script::{Diagnostic, Files};
 
 pub const SETTINGS: &str = "settings.yaml";
 pub const APPROVED: &str = "approved";
-const FOLDERS: [&str; 4] = ["rules", "templates", "policies", "tests"];
+pub const FOLDERS: [&str; 4] = ["rules", "templates", "policies", "tests"];
 
 pub fn built_in() -> Files {
     static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -42,6 +42,7 @@ fn unpack(folder: &Dir, prefix: &str, files: &mut Files) {
 fn belongs(path: &str) -> bool {
     match path.split_once('/') {
         None => [SETTINGS, APPROVED].contains(&path),
+        Some(("tests", _)) => [".yaml", ".yml", ".json"].iter().any(|end| path.ends_with(end)),
         Some((top, _)) => {
             FOLDERS.contains(&top) && [".rhai", ".j2", ".yaml", ".yml", ".json"].iter().any(|end| path.ends_with(end))
         }
@@ -97,7 +98,7 @@ fn walk(folder: &Path, prefix: &str, files: &mut Files) -> Result<(), Diagnostic
                 read => read.map_err(|error| error.to_string()).and_then(|bytes| yaml::decode(&bytes)),
             };
             files.insert(path, text.map_err(|why| unreadable(&location, why))?.replace("\r\n", "\n").into());
-        } else if path.ends_with(".rhai") || path == "settings.yml" {
+        } else if (path.ends_with(".rhai") && !path.contains('/')) || path == "settings.yml" {
             // Passing over these would leave a site without its policy, and nobody the wiser.
             let remedy =
                 if path.ends_with(".rhai") { "put it in policies/ or rules/PACK/" } else { "name it settings.yaml" };

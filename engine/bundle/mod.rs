@@ -87,6 +87,10 @@ impl Bundle {
         self.packs.iter().flat_map(|pack| &pack.rules)
     }
 
+    pub fn enabled_packs(&self) -> impl Iterator<Item = &Pack> {
+        self.packs.iter().filter(|pack| pack.enabled)
+    }
+
     /// Whether the site accepts this bundle's deletes and relaunches.
     pub fn is_approved(&self) -> bool {
         self.site.get(files::APPROVED).is_some_and(|text| text.split_whitespace().any(|word| word == self.digest))

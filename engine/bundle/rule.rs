@@ -81,10 +81,6 @@ pub enum MetricType {
 }
 
 impl Rule {
-    pub fn is_enabled(&self) -> bool {
-        self.settings["enabled"].is_true()
-    }
-
     pub fn watches(&self) -> impl Iterator<Item = &Watch> {
         let declared = self.children.iter().chain(&self.observes).chain(&self.lookups);
         [&self.parent].into_iter().chain(declared.filter(|declared| declared.active).map(|declared| &declared.watch))

@@ -2,14 +2,18 @@
 
 mod check;
 mod configmap;
+mod connect;
 mod crds;
+mod diff;
 mod explain;
 mod init;
 mod input;
 mod load;
 mod output;
 mod rbac;
+mod release_holds;
 mod render;
+mod run;
 mod test;
 
 use std::process::ExitCode;
@@ -29,12 +33,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the operator
+    Run(Box<run::Args>),
     /// Show what the rules would make of some manifests, with no cluster
     Render(render::Args),
     /// Run a bundle's scenario tests
     Test(test::Args),
     /// Find mistakes in a bundle without running it
     Check(check::Args),
+    /// Show what a bundle would change on the live cluster, writing nothing
+    Diff(diff::Args),
     /// Write a starter bundle
     Init(init::Args),
     /// Print a bundle as a ConfigMap
@@ -43,6 +51,8 @@ enum Command {
     Crds(crds::Args),
     /// Print the least rights that the packs need
     Rbac(rbac::Args),
+    /// Remove firesteel's finalizers, for uninstalling
+    ReleaseHolds(release_holds::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -71,8 +81,13 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(command: Command) -> anyhow::Result<Ending> {
-    output::log_plainly();
+    if !matches!(command, Command::Run(_)) {
+        output::log_plainly();
+    }
     match command {
+        Command::Run(args) => run::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::ReleaseHolds(args) => release_holds::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Check(args) => check::run(&args),

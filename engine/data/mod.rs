@@ -4,6 +4,7 @@ mod kind;
 mod object;
 mod projection;
 mod quantity;
+mod reader;
 pub mod schema;
 mod selector;
 mod tree;

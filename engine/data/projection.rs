@@ -20,6 +20,20 @@ impl Projection {
         root
     }
 
+    /// Also keeping these fields of `metadata` whole.
+    pub fn with_metadata(&self, fields: &[&str]) -> Projection {
+        let mut wider = self.clone();
+        if let Some(metadata) = wider.0.get_mut("metadata").filter(|metadata| !metadata.0.is_empty()) {
+            metadata.0.extend(fields.iter().map(|field| ((*field).into(), Projection::default())));
+        }
+        wider
+    }
+
+    /// What to keep of a field, if anything.
+    pub(super) fn field(&self, key: &str) -> Option<&Projection> {
+        if self.0.is_empty() { Some(self) } else { self.0.get(key) }
+    }
+
     pub fn apply(&self, value: &Tree) -> Tree {
         match value {
             _ if self.0.is_empty() => value.clone(),

@@ -42,7 +42,7 @@ impl Writer<'_> {
         let result = self.cluster.write(&store.watch.kind, write)?;
         self.wrote |= result.as_ref().is_none_or(|result| result.version() != write.object().version());
         match &result {
-            Some(object) => drop(store.learn(object)),
+            Some(object) => _ = store.learn(object),
             None => store.forget(write.object()),
         }
         Ok(result.filter(|object| !object.is_gone()).map(|object| store.watch.cut(&object)))
@@ -65,7 +65,7 @@ impl Writer<'_> {
         if live.as_ref().is_none_or(|live| live.uid() != seen.uid()) {
             store.forget(seen);
         }
-        Ok(live.inspect(|live| drop(store.learn(live))))
+        Ok(live.inspect(|live| _ = store.learn(live)))
     }
 }
 
@@ -108,7 +108,7 @@ impl Execution<'_, '_> {
 
     fn require_absent(&mut self, at: usize, name: &str) -> Result<(), Halt> {
         let store = &self.snapshot.bound.children[at];
-        if bypassed(Safeguard::LiveReads) || matches!(store.availability(), Availability::Missing(_)) {
+        if bypassed(Safeguard::LiveReads) || store.availability() != Availability::Full {
             return Ok(());
         }
         match self.writer.cluster.get(&store.watch.kind, self.parent.namespace(), name)? {

@@ -30,7 +30,7 @@ pub use memo::Memo;
 pub use memory::Memory;
 pub use metrics::PackMetrics;
 pub use pass::{Outcome, Verdict};
-pub use store::{Availability, Item, Store, Stream, Wake};
+pub use store::{Availability, Store, Stream, Wake};
 
 use crate::bundle::{Bundle, Rule, Watch};
 use crate::data::{Selector, Text};
@@ -121,11 +121,13 @@ impl Reconciler {
         let stores = bound.rule.watches().map(|watch| &self.stores[watch]);
         stores.chain(&self.namespaces).all(|store| store.is_usable())
     }
+}
 
+impl Bound {
     /// Everything that could have work to do.
     pub fn keys(&self) -> Vec<Key> {
-        let stores = self.rules.iter().flat_map(|bound| [&bound.parents].into_iter().chain(&bound.children));
-        let mut keys: Vec<_> = stores.flat_map(|store| store.keys()).collect();
+        let mut keys: Vec<_> =
+            [&self.parents].into_iter().chain(&self.children).flat_map(|store| store.keys()).collect();
         keys.sort();
         keys.dedup();
         keys

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::decide::{Decision, decide};
 use super::execute::{Execution, Halt, Writer};
 use super::snapshot::Snapshot;
-use super::{Bound, Cluster, Failure, Key, Memory, Reconciler, events, holds};
+use super::{Availability, Bound, Cluster, Failure, Key, Memory, Reconciler, events, holds};
 use crate::data::{Tree, intern};
 use crate::script::{Diagnostic, Edit, Event, Inputs, Reads, Refusal, Sample, Source};
 
@@ -56,8 +56,9 @@ impl Reconciler {
         let absent =
             Outcome { verdict: Verdict::Absent, wake_at: Some(None), samples: Some(Vec::new()), ..Outcome::default() };
         let Some(bound) = self.bound(&key.rule) else { return absent };
-        if !self.is_ready(bound) {
-            return Outcome { verdict: Verdict::Waiting("the cache is not ready".into()), ..Outcome::default() };
+        // A removed CRD takes its objects along, and their children's holds must still be dropped.
+        if !self.is_ready(bound) && !matches!(bound.parents.availability(), Availability::Missing(_)) {
+            return Outcome { verdict: Verdict::Waiting("its kinds are not all listed".into()), ..Outcome::default() };
         }
         let mut pass = Pass {
             reconciler: self,
@@ -94,7 +95,9 @@ impl Pass<'_> {
         let mut children: Vec<_> = bound.children.iter().map(|store| store.tied_to(key)).collect();
         holds::release_abandoned(&mut self.writer, bound, key, parent.as_ref(), &children)?;
         // A parent that is orphaning its children wants them left as they are.
-        let Some(parent) = parent.filter(|parent| !parent.has_finalizer("orphan")) else { return Ok(false) };
+        let Some(parent) = parent.filter(|parent| !parent.has_finalizer("orphan") && bound.parents.is_usable()) else {
+            return Ok(false);
+        };
         self.memory.attune(&parent, &self.reconciler.bundle.digest);
         if self.writer.wrote {
             return Ok(true);

@@ -37,8 +37,10 @@ pub enum Availability {
     #[default]
     Filling,
     Full,
-    /// The kind is not installed, or may not be listed.
+    /// The kind is not installed.
     Missing(String),
+    /// firesteel may not list it.
+    Denied(String),
 }
 
 /// One list-and-watch: a namespace (empty for all) and one of the watch's selectors.
@@ -197,7 +199,7 @@ impl Store {
             Tie::Child { rule, .. } | Tie::Observed { rule, .. } => {
                 if before != after {
                     before.iter().for_each(|parent| {
-                        drop(state.by_parent.remove(&(namespace.clone(), parent.clone(), own.clone())))
+                        _ = state.by_parent.remove(&(namespace.clone(), parent.clone(), own.clone()))
                     });
                     state.by_parent.extend(after.iter().map(|parent| (namespace.clone(), parent.clone(), own.clone())));
                 }
@@ -261,16 +263,15 @@ impl Store {
         self.state.read().availability.clone()
     }
 
-    /// Says whether that is a change.
-    pub fn set_availability(&self, availability: Availability) -> bool {
-        std::mem::replace(&mut self.state.write().availability, availability.clone()) != availability
+    pub fn set_availability(&self, availability: Availability) {
+        self.state.write().availability = availability;
     }
 
     pub fn is_usable(&self) -> bool {
         match self.state.read().availability {
             Availability::Filling => false,
             Availability::Full => true,
-            Availability::Missing(_) => self.watch.optional,
+            Availability::Missing(_) | Availability::Denied(_) => self.watch.optional,
         }
     }
 
@@ -289,5 +290,11 @@ impl Store {
 impl State {
     fn live(&self, name: &Name) -> Option<Tree> {
         self.entries.get(name).filter(|entry| !entry.gone).map(|entry| entry.object.clone())
+    }
+}
+
+impl Item {
+    pub fn is_wanted(&self) -> bool {
+        self.entry.is_some()
     }
 }

@@ -95,6 +95,7 @@ impl Diagnostic {
             error = *inner;
         }
         let place = Place::in_script(&file, error.take_position());
+        let place = if place.line == 0 && callers.len() > 1 { callers.remove(0) } else { place };
         let message = match error {
             EvalAltResult::ErrorRuntime(thrown, _) => match thrown.try_cast_result::<Diagnostic>() {
                 Ok(inner) => return Diagnostic { callers: [inner.callers, vec![place], callers].concat(), ..inner },
@@ -106,6 +107,9 @@ impl Diagnostic {
             }
             EvalAltResult::ErrorDotExpr(message, _) if message.contains("type 'read-only map'") => {
                 "this map is read-only; edit copy(it) instead".into()
+            }
+            EvalAltResult::ErrorDataRace(..) => {
+                "a closure may not use the variable that its own method chain starts from; put the chain's start in a `let` first".into()
             }
             other => other.to_string(),
         };

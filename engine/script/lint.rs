@@ -25,7 +25,7 @@ pub fn properties(asts: &BTreeMap<String, AST>) -> BTreeSet<String> {
 }
 
 /// Visits every node. Rhai's own walk skips the arguments of a method call.
-fn walk(ast: &AST, visit: &mut dyn FnMut(&ASTNode)) {
+pub fn walk(ast: &AST, visit: &mut dyn FnMut(&ASTNode)) {
     fn enter(nodes: &[ASTNode], visit: &mut dyn FnMut(&ASTNode)) -> bool {
         let Some(node) = nodes.last() else { return true };
         visit(node);
@@ -39,15 +39,18 @@ fn walk(ast: &AST, visit: &mut dyn FnMut(&ASTNode)) {
     ast.walk(&mut |nodes| enter(nodes, visit));
 }
 
-pub fn check(engine: &Engine, asts: &BTreeMap<String, AST>, files: &Files) -> Vec<Diagnostic> {
-    let native = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
-    let native: BTreeSet<&str> = native.iter().map(String::as_str).chain(KEYWORDS.iter().copied()).collect();
+pub fn native_names(engine: &Engine) -> BTreeSet<String> {
+    let names = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
+    names.into_iter().chain(KEYWORDS.iter().map(|keyword| (*keyword).into())).collect()
+}
+
+pub fn check(native: &BTreeSet<String>, asts: &BTreeMap<String, AST>, files: &Files) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (file, ast) in asts {
         let modules = imports(ast).into_iter().filter_map(|import| {
             Some((import.alias, candidates(file, &import.path).iter().find_map(|target| asts.get(target))?))
         });
-        let scope = Names { native: &native, own: ast, modules: modules.collect(), files };
+        let scope = Names { native, own: ast, modules: modules.collect(), files };
         walk(ast, &mut |node| {
             let (call, at, is_method): (&FnCallExpr, &Position, _) = match node {
                 ASTNode::Expr(Expr::FnCall(call, at)) | ASTNode::Stmt(Stmt::FnCall(call, at)) => (call, at, false),
@@ -63,7 +66,7 @@ pub fn check(engine: &Engine, asts: &BTreeMap<String, AST>, files: &Files) -> Ve
 }
 
 struct Names<'a> {
-    native: &'a BTreeSet<&'a str>,
+    native: &'a BTreeSet<String>,
     own: &'a AST,
     modules: Vec<(String, &'a AST)>,
     files: &'a Files,
@@ -98,7 +101,10 @@ impl Names<'_> {
             )),
             Some(count) => Some(format!("{name} takes {count} argument(s), not {}", call.args.len())),
             None => {
-                let known = home.iter_functions().map(|known| known.name).chain(native.into_iter().flatten().copied());
+                let known = home
+                    .iter_functions()
+                    .map(|known| known.name)
+                    .chain(native.into_iter().flatten().map(String::as_str));
                 Some(format!("there is no function {name}{}", suggestion(name, known)))
             }
         }

@@ -5,6 +5,7 @@
 mod cron;
 mod ctx;
 mod diagnostic;
+mod isolate;
 mod lint;
 mod merge;
 mod modules;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 
 pub use ctx::{Ctx, Inputs, Reads, Refusal, Source};
 pub use diagnostic::{Diagnostic, Place};
-pub use plan::{Child, Event, Options, Plan, Removal, Sample};
+pub use plan::{Child, Event, Plan, Removal, Sample};
 pub use policy::Edit;
 pub use sandbox::{CountingAllocator, STACK_BYTES, Stop};
 pub use scripts::Scripts;

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rhai::debugger::DebuggerCommand;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, FnAccess, Scope};
 
+use super::isolate::isolate;
 use super::modules::Modules;
 use super::sandbox::{self, MAX_CPU, Stop};
 use super::template::Templates;
@@ -81,14 +82,11 @@ impl Scripts {
                 Err(error) => mistakes.push(lint::syntax_error(file, source, &error)),
             }
         }
-        if mistakes.iter().all(|mistake| !mistake.place.file.ends_with(".rhai")) {
-            mistakes.extend(lint::check(&engine, &asts, files));
-            for file in asts.keys() {
-                let mistake = parts.modules.load(&engine, &asts, file, &mut Vec::new()).err();
-                mistakes.extend(mistake.filter(|mistake| !mistakes.iter().any(|known| known.place == mistake.place)));
-            }
+        let native = lint::native_names(&engine);
+        let parses = mistakes.iter().all(|mistake| !mistake.place.file.ends_with(".rhai"));
+        if parses {
+            mistakes.extend(lint::check(&native, &asts, files));
         }
-
         let is_policy = |file: &&String| file.strip_prefix("policies/").is_some_and(|name| !name.contains('/'));
         let mut policies: Vec<_> = asts.keys().filter(is_policy).cloned().collect();
         policies.sort_by(|a, b| a.trim_end_matches(".rhai").cmp(b.trim_end_matches(".rhai")));
@@ -99,22 +97,31 @@ impl Scripts {
             return Err(mistakes);
         }
 
-        let entries = |ast: &AST| -> Vec<&'static str> {
+        let offered = |(file, ast): (&String, &AST)| {
             let offers = |name: &&str| {
                 ast.iter_functions().any(|f| f.name == *name && f.params.len() == 2 && f.access == FnAccess::Public)
             };
-            ENTRIES.into_iter().filter(offers).collect()
+            Some((file.clone(), ENTRIES.into_iter().filter(offers).collect::<Vec<_>>()))
+                .filter(|(_, names)| !names.is_empty())
         };
+        let entries: BTreeMap<_, _> = asts.iter().filter_map(offered).collect();
+        parts.entry_files = entries.keys().cloned().collect();
         parts.properties = lint::properties(&asts);
-        parts.entry_files =
-            asts.iter().filter(|(_, ast)| !entries(ast).is_empty()).map(|(file, _)| file.clone()).collect();
+        let renames = isolate(&mut asts, files, &native).map_err(|mistake| vec![mistake])?;
+        for file in asts.keys() {
+            parts.modules.load(&engine, &asts, file, &mut Vec::new()).map_err(|mistake| vec![mistake])?;
+        }
         parts.link(&mut engine);
         let mut stubs = HashMap::new();
-        for (at, file) in parts.entry_files.iter().enumerate() {
-            let stub = |name| {
-                (name, engine.compile(format!("fn stub(a, b) {{ entry{at}::{name}(a, b) }}")).expect("a valid stub"))
+        for (at, (file, names)) in entries.into_iter().enumerate() {
+            let stub = |name: &'static str| {
+                let compiled = renames[&file].get(name).map_or(name, String::as_str);
+                (
+                    name,
+                    engine.compile(format!("fn stub(a, b) {{ entry{at}::{compiled}(a, b) }}")).expect("a valid stub"),
+                )
             };
-            stubs.insert(file.clone(), entries(&asts[file]).into_iter().map(stub).collect());
+            stubs.insert(file.clone(), names.into_iter().map(stub).collect());
         }
         Ok(Scripts { engine, locator: OnceLock::new(), parts, stubs, policies })
     }

@@ -14,7 +14,9 @@ mod steps;
 mod tests;
 mod world;
 
-pub use cluster::{MemoryCluster, id};
+#[cfg(test)]
+pub use cluster::MemoryCluster;
+pub use cluster::id;
 pub use fault::Injection;
 pub use replay::{Replay, replay};
 pub use scenario::{Faults, Scenario, Suite};

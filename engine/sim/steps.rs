@@ -126,7 +126,7 @@ impl Player<'_> {
             Some(relative) => {
                 let mut path: Vec<_> = self.file.split('/').collect();
                 for step in [".."].into_iter().chain(relative.split('/')).filter(|step| *step != ".") {
-                    if step == ".." { drop(path.pop()) } else { path.push(step) }
+                    if step == ".." { _ = path.pop() } else { path.push(step) }
                 }
                 let path = path.join("/");
                 let text = self

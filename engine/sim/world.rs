@@ -89,7 +89,7 @@ impl World {
             delay,
             writes,
         };
-        world.stores().iter().for_each(|store| drop(store.set_availability(Availability::Full)));
+        world.stores().iter().for_each(|store| store.set_availability(Availability::Full));
         world
     }
 
@@ -126,7 +126,7 @@ impl World {
         let fresh = Reconciler::new(bundle, bundle.rules(), Scope::default(), |_| None);
         let old = std::mem::replace(&mut self.reconciler, fresh);
         (self.reconciler.explains, self.reconciler.memo) = (old.explains, old.memo);
-        self.stores().iter().for_each(|store| drop(store.set_availability(Availability::Full)));
+        self.stores().iter().for_each(|store| store.set_availability(Availability::Full));
         self.relist();
     }
 

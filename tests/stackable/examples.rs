@@ -77,7 +77,8 @@ fn example_files(folder: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for root in [Some(ours), upstream()].into_iter().flatten() {
         let entries = fs::read_dir(root.join(folder)).unwrap().map(Result::unwrap);
-        files.extend(entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with("crd-")).map(|e| e.path()));
+        files
+            .extend(entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with("crd-")).map(|e| e.path()));
     }
     files.sort();
     files

@@ -37,7 +37,8 @@ fn list_of(objects: &[Value]) -> String {
 fn render(objects: &[Value], platform: &str) -> Vec<Value> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, list_of(objects)).unwrap();
-    let output = firesteel().args(["render", "-o", "json"]).arg(file.path()).args(enabled_on(platform)).output().unwrap();
+    let output =
+        firesteel().args(["render", "-o", "json"]).arg(file.path()).args(enabled_on(platform)).output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && stderr.is_empty(), "{stderr}");
     serde_json::from_value(serde_json::from_slice::<Value>(&output.stdout).unwrap()["items"].take()).unwrap()

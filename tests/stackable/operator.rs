@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::harness::{
-    Bundle, Cluster, History, Kind, Launcher, Namespace, Proxy, firesteel, jobs, kubelet, output_of, text_at, wait_until,
+    Bundle, Cluster, History, Kind, Launcher, Namespace, Proxy, firesteel, jobs, kubelet, output_of, text_at,
+    wait_until,
 };
 use crate::{APPLICATION, CONNECT, JOB, STATEFUL_SET, application, enabled_on, parse_yaml, pod_from};
 
@@ -104,7 +105,11 @@ fn a_reload_leaves_a_connect_server_alone_and_an_edit_does_not() {
 
     operator.reload(|| bundle.write(&[("policies/priority.rhai", POLICY)]));
     space.wait_for_value(Kind::SERVICE, "sql-server", "/metadata/labels/reloaded", "yes");
-    space.patch(STATEFUL_SET, "sql-server/status", &json!({"status": {"replicas": 1, "readyReplicas": 1, "availableReplicas": 1}}));
+    space.patch(
+        STATEFUL_SET,
+        "sql-server/status",
+        &json!({"status": {"replicas": 1, "readyReplicas": 1, "availableReplicas": 1}}),
+    );
     space.wait_for_value(CONNECT, "sql", "/status/conditions/0/status", "True");
     assert_eq!(space.wait_for(STATEFUL_SET, "sql-server")["metadata"]["generation"], 1);
 
@@ -129,7 +134,10 @@ fn it_starts_without_the_optional_crds_and_uses_one_that_comes_later() {
     application["spec"]["s3connection"] = json!({"reference": "store"});
     space.create(APPLICATION, &application);
     space.wait_for_warning("pi", "s3connections.s3.stackable.tech");
-    assert_eq!(space.list(Kind::CONFIG_MAP).iter().filter(|map| map["metadata"]["ownerReferences"].is_array()).count(), 0);
+    assert_eq!(
+        space.list(Kind::CONFIG_MAP).iter().filter(|map| map["metadata"]["ownerReferences"].is_array()).count(),
+        0
+    );
 
     install("s3connections.s3.stackable.tech");
     let api_version = "s3.stackable.tech/v1alpha1";

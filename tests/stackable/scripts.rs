@@ -65,7 +65,8 @@ fn each_field_reaches_spark_as_its_contract_says() {
         for (key, _, received) in properties {
             assert_eq!(conf(&arguments, key), received);
         }
-        let end = ["--class", "com.example.Main$Inner", "s3a://jobs/it's a *.jar", "--input", "s3a://b/trip data/x.csv", "7"];
+        let end =
+            ["--class", "com.example.Main$Inner", "s3a://jobs/it's a *.jar", "--input", "s3a://b/trip data/x.csv", "7"];
         assert_eq!(arguments[arguments.len() - end.len()..], end);
     }
 }

@@ -1,0 +1,114 @@
+//! `firesteel diff`
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, bail, ensure};
+use jiff::Timestamp;
+
+use super::connect::ClusterArgs;
+use super::load::BundleArgs;
+use super::{Ending, explain, output};
+use crate::data::{APPLIED, Kind, PIN, Tree, yaml};
+use crate::reconcile::{Availability, Cluster};
+use crate::runtime::{RealCluster, Watches};
+use crate::sim::{Written, replay};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    bundle: BundleArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+/// As with `kubectl diff`: success means no change, failure means changes, and all trouble is an error.
+pub fn run(args: &Args) -> anyhow::Result<Ending> {
+    let bundle = args.bundle.load().map_err(|error| {
+        output::fatal(&error);
+        anyhow::anyhow!("the bundle does not load")
+    })?;
+    let (runtime, api) = args.cluster.connect()?;
+    let reconciler = runtime.block_on(async {
+        api.resource(&Kind::guess("v1", "Namespace")).await.context("cannot reach the cluster")?;
+        let mut watches = Watches::new(&api, args.cluster.scope(), drop);
+        let reconciler = watches.start(&bundle);
+        watches.filled(&reconciler).await;
+        anyhow::Ok(reconciler)
+    })?;
+    for store in reconciler.stores.values().filter(|store| !store.is_usable()) {
+        match store.availability() {
+            Availability::Denied(why) => bail!(why),
+            _ => output::warning(format_args!("the kind {} is not installed", store.watch.kind)),
+        }
+    }
+
+    let cluster = RealCluster { api, runtime: runtime.handle().clone() };
+    let (now, mut changed, mut failures) = (Timestamp::now(), false, 0);
+    for key in reconciler.rules.iter().flat_map(|bound| bound.parents.keys()) {
+        let subject = explain::subject(&reconciler, &key);
+        let (as_is, as_new) = (replay(&reconciler, &key, false, now), replay(&reconciler, &key, true, now));
+        if let Some(failure) = as_is.failure.or(as_new.failure.map(|failure| format!("taken as new: {failure}"))) {
+            output::error(format_args!("{subject}: {failure}"));
+            failures += 1;
+        } else if let Some(refusal) = as_new.refusals.first() {
+            output::warning(format_args!("{subject} would be refused if it were new: {}", refusal.message));
+        }
+        let mut by_object: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        as_is.writes.iter().for_each(|write| by_object.entry(write.subject.title()).or_default().push(write));
+        for (title, writes) in by_object {
+            let (before, after) = change(&cluster, &writes)?;
+            let diff = yaml::diff(
+                &shown(&before),
+                &shown(&after),
+                &format!("live: {title}"),
+                &format!("with this bundle: {title}"),
+            );
+            changed |= !diff.is_empty();
+            output::styled_result(&output::coloured_diff(&diff))?;
+        }
+    }
+    ensure!(failures == 0, "the bundle fails on {failures} object(s)");
+    Ok(if changed { Ending::Failure } else { Ending::Success })
+}
+
+/// One object before and after all of its writes.
+fn change(cluster: &RealCluster, writes: &[&Written]) -> anyhow::Result<(Tree, Tree)> {
+    let (first, last) = (writes[0], writes[writes.len() - 1]);
+    match last.verb {
+        "delete" => Ok((first.before.clone(), Tree::Null)),
+        "create" | "apply" if first.before.is_null() => Ok((Tree::Null, last.subject.clone())),
+        "create" | "apply" => {
+            // The cache has only the declared fields.
+            let live = cluster.get(&Kind::of(&last.subject), last.subject.namespace(), last.subject.name())?;
+            Ok((within(&live.into(), &last.subject), last.subject.clone()))
+        }
+        _ => Ok((first.before.clone(), last.after.clone())),
+    }
+}
+
+/// The part of a live object that a manifest speaks of. The rest is mostly the server's defaults.
+fn within(live: &Tree, manifest: &Tree) -> Tree {
+    match (live, manifest) {
+        (Tree::Map(entries), Tree::Map(_)) => Tree::from_entries(
+            entries.iter().filter_map(|(key, value)| Some((key.clone(), within(value, manifest.get(key)?)))),
+        ),
+        (Tree::List(items), Tree::List(wanted)) => items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| wanted.get(at).map_or_else(|| item.clone(), |wanted| within(item, wanted)))
+            .collect(),
+        _ => live.clone(),
+    }
+}
+
+fn shown(object: &Tree) -> Tree {
+    let mut object = object.clone();
+    if object.is_null() {
+        return object;
+    } else if object["kind"].str() == "Secret" {
+        object = object.without("data").without("stringData");
+    }
+    let annotations =
+        Some(object.meta("annotations").without(APPLIED).without(PIN)).filter(|annotations| !annotations.is_empty());
+    object.with_meta("resourceVersion", Tree::Null).with_meta("annotations", annotations)
+}

@@ -1,0 +1,93 @@
+//! `firesteel release-holds`
+
+use std::collections::BTreeSet;
+
+use anyhow::Context;
+
+use super::connect::ClusterArgs;
+use super::load::BundleArgs;
+use super::{Ending, output};
+use crate::bundle::Watch;
+use crate::data::{Kind, Projection, Tree};
+use crate::reconcile::{Cluster, Failure, Write};
+use crate::runtime::{ApiError, RealCluster, list};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    bundle: BundleArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Ending> {
+    let bundle = args.bundle.load()?;
+    let (runtime, api) = args.cluster.connect()?;
+    let cluster = RealCluster { api, runtime: runtime.handle().clone() };
+
+    let scope = args.cluster.scope();
+    let mut namespaces = BTreeSet::from_iter(scope.namespaces);
+    if let Some(selector) = scope.selector {
+        let selected = find(&cluster, &Watch::namespaces().kind, "", &selector.to_string(), |_| true)
+            .context("cannot list namespaces")?;
+        namespaces.extend(selected.iter().map(|namespace| namespace.name().to_owned()));
+    } else if namespaces.is_empty() {
+        namespaces.insert(String::new());
+    }
+
+    let mut ending = Ending::Success;
+    for pack in bundle.packs.iter().filter(|pack| !pack.declined) {
+        let children = pack.rules.iter().flat_map(|rule| &rule.children);
+        let kinds: BTreeSet<_> = children.filter(|child| child.hold).map(|child| &child.watch.kind).collect();
+        for (kind, namespace) in
+            kinds.into_iter().flat_map(|kind| namespaces.iter().map(move |namespace| (kind, namespace)))
+        {
+            // No selector: an object may have lost its labels.
+            let held = match find(&cluster, kind, namespace, "", Tree::is_held) {
+                Err(error) if error.code == 404 || (error.code == 403 && !pack.enabled) => continue,
+                found => found.with_context(|| format!("cannot list {kind}"))?,
+            };
+            for object in held {
+                let title = object.with("kind", &kind.name).title();
+                match release(&cluster, kind, object) {
+                    Ok(()) => _ = output::result(&format!("released {title}\n"))?,
+                    Err(failure) => {
+                        output::error(format_args!("cannot release {title}: {failure}"));
+                        ending = Ending::Failure;
+                    }
+                }
+            }
+        }
+    }
+    Ok(ending)
+}
+
+fn find(
+    cluster: &RealCluster,
+    kind: &Kind,
+    namespace: &str,
+    selector: &str,
+    keep: fn(&Tree) -> bool,
+) -> Result<Vec<Tree>, ApiError> {
+    let (fields, mut found) = (Projection::of(["metadata"]), Vec::new());
+    cluster.runtime.block_on(list(&cluster.api, kind, namespace, selector, &fields, |object| {
+        found.extend(Some(object).filter(keep))
+    }))?;
+    Ok(found)
+}
+
+fn release(cluster: &RealCluster, kind: &Kind, mut object: Tree) -> Result<(), Failure> {
+    let mut tries = 0;
+    loop {
+        tries += 1;
+        match cluster.write(kind, Write::Release(&object)) {
+            Ok(_) | Err(Failure::Gone) => return Ok(()),
+            Err(Failure::Conflict | Failure::Passing(_)) if tries < 5 => {}
+            Err(failure) => return Err(failure),
+        }
+        let Some(live) = cluster.get(kind, object.namespace(), object.name())?.filter(Tree::is_held) else {
+            return Ok(());
+        };
+        object = live;
+    }
+}

@@ -1,0 +1,148 @@
+//! `firesteel run`
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::Ending;
+use super::connect::ClusterArgs;
+use super::load::BundleArgs;
+use crate::runtime::{self, CrdPolicy, Election, LastGood, Options, Stopped};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    bundle: BundleArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+    /// Create the enabled packs' CRDs, where they are missing
+    #[arg(long)]
+    install_crds: bool,
+    /// Like --install-crds, and overwrite those that exist
+    #[arg(long)]
+    replace_crds: bool,
+    /// How many objects to reconcile at once
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=512))]
+    workers: u16,
+    /// Where the Lease and the last good bundle are kept; default: the kubeconfig's namespace
+    #[arg(long, value_name = "NAMESPACE", env = "POD_NAMESPACE")]
+    own_namespace: Option<String>,
+    /// The ConfigMap that holds the last good bundle
+    #[arg(long, value_name = "NAME", default_value = "firesteel-last-good")]
+    state_configmap: String,
+    /// Where to serve the metrics; 0 for nowhere
+    #[arg(long, value_name = "ADDRESS", default_value = ":8080")]
+    metrics_bind_address: String,
+    #[arg(long, value_name = "PATH", default_value = "/metrics")]
+    metrics_endpoint: String,
+    /// Where to serve /healthz and /readyz; 0 for nowhere
+    #[arg(long, value_name = "ADDRESS", default_value = ":8081")]
+    health_probe_bind_address: String,
+    /// Set FIRESTEEL_LOG=debug for more
+    #[arg(long, value_enum, default_value = "text")]
+    log_format: LogFormat,
+    #[command(flatten)]
+    election: ElectionArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Leader election")]
+struct ElectionArgs {
+    /// Reconcile only while holding a Lease
+    #[arg(long = "leader-election", num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", action = clap::ArgAction::Set, value_name = "BOOL", hide_possible_values = true)]
+    enabled: bool,
+    #[arg(long = "leader-election-lock-name", value_name = "NAME", default_value = "firesteel")]
+    name: String,
+    /// Default: --own-namespace
+    #[arg(long = "leader-election-lock-namespace", value_name = "NAMESPACE")]
+    namespace: Option<String>,
+    /// How long a standby waits for a silent leader
+    #[arg(long = "leader-election-lease-duration", value_name = "TIME", default_value = "15s", value_parser = duration)]
+    duration: Duration,
+    /// How long a leader goes on without a renewal
+    #[arg(long = "leader-election-renew-deadline", value_name = "TIME", default_value = "10s", value_parser = duration)]
+    renew_deadline: Duration,
+    #[arg(long = "leader-election-retry-period", value_name = "TIME", default_value = "2s", value_parser = duration)]
+    retry: Duration,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = Some(crate::script::duration(text)?).filter(|seconds| *seconds > 0.0);
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "it must be more than zero".into())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Ending> {
+    let ElectionArgs { enabled, name, namespace, duration, renew_deadline, retry } = &args.election;
+    ensure!(
+        retry < renew_deadline && renew_deadline < duration,
+        "leader election needs retry period < renew deadline < lease duration"
+    );
+    start_logging(args.log_format)?;
+    if args.bundle.folders.is_empty() {
+        // With no folder there is no last good bundle, so a mistake in a flag is only bad usage.
+        args.bundle.load()?;
+    }
+    let (runtime, api) = args.cluster.connect()?;
+    let own = args.own_namespace.clone().unwrap_or_else(|| api.default_namespace().into());
+    let namespace = namespace.clone().unwrap_or_else(|| own.clone());
+    let options = Options {
+        folders: args.bundle.folders.clone(),
+        overrides: args.bundle.overrides.clone(),
+        scope: args.cluster.scope(),
+        election: enabled.then(|| Election {
+            name: name.clone(),
+            namespace,
+            duration: *duration,
+            renew_deadline: *renew_deadline,
+            retry: *retry,
+        }),
+        last_good: (!args.bundle.folders.is_empty())
+            .then(|| LastGood { namespace: own, name: args.state_configmap.clone() }),
+        crds: match (args.replace_crds, args.install_crds) {
+            (true, _) => CrdPolicy::Replace,
+            (_, true) => CrdPolicy::InstallMissing,
+            _ => CrdPolicy::Leave,
+        },
+        workers: args.workers.into(),
+        probe_address: args.health_probe_bind_address.clone(),
+        metrics_address: args.metrics_bind_address.clone(),
+        metrics_path: args.metrics_endpoint.clone(),
+    };
+    let stopped = runtime.block_on(runtime::run(api, &options));
+    // Workers may still be waiting on it, and the process is about to end.
+    std::mem::forget(runtime);
+    match stopped? {
+        Stopped::OnRequest => {
+            tracing::info!("stopped");
+            return Ok(Ending::Success);
+        }
+        Stopped::LeaseLost => tracing::error!("lease lost"),
+        Stopped::CannotStart(error) => tracing::error!(error, "cannot start"),
+    }
+    Ok(Ending::Failure)
+}
+
+fn start_logging(format: LogFormat) -> anyhow::Result<()> {
+    let level = std::env::var("FIRESTEEL_LOG").ok().filter(|level| !level.is_empty());
+    let level: tracing::Level = level.as_deref().unwrap_or("info").parse().context("FIRESTEEL_LOG")?;
+    // The client logs each failed request, which the engine reports better, and once.
+    let targets = Targets::new().with_target("firesteel", level);
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let log = match format {
+        LogFormat::Text => {
+            log.with_ansi(std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).boxed()
+        }
+        LogFormat::Json => log.json().flatten_event(true).boxed(),
+    };
+    tracing_subscriber::registry().with(log).with(targets).init();
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! Builds a tree while parsing, and can pass over the fields that nobody wants.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{Projection, Text, Tree, intern};
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    keep: &'a Projection,
+    level: Level,
+}
+
+/// Where the reader is in an object from the API server.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Object,
+    Metadata,
+    Elsewhere,
+}
+
+impl Projection {
+    /// Parses an object from the API server, building only the kept fields, and never its `managedFields`.
+    pub fn read(&self, json: &[u8]) -> serde_json::Result<Tree> {
+        Reader { keep: self, level: Level::Object }.deserialize(&mut serde_json::Deserializer::from_slice(json))
+    }
+}
+
+fn whole() -> Reader<'static> {
+    static ALL: LazyLock<Projection> = LazyLock::new(Projection::default);
+    Reader { keep: &ALL, level: Level::Elsewhere }
+}
+
+impl<'de> Deserialize<'de> for Tree {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Tree, D::Error> {
+        whole().deserialize(deserializer)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = Tree;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Tree, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = Tree;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Tree, E> {
+        Ok(Tree::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Tree, E> {
+        Ok(Tree::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Tree, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Tree, E> {
+        Ok(number.into())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Tree, E> {
+        Ok(i64::try_from(number).map_or(Tree::Float(number as f64), Tree::Int))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Tree, E> {
+        Ok(number.into())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Tree, E> {
+        Ok(Tree::Text(intern(text)))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Tree, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(self)? {
+            items.push(item);
+        }
+        Ok(items.into())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Tree, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(Key(key)) = access.next_key()? {
+            let level =
+                if self.level == Level::Object && key == "metadata" { Level::Metadata } else { Level::Elsewhere };
+            match self.keep.field(&key).filter(|_| self.level != Level::Metadata || key != "managedFields") {
+                Some(keep) => entries.push((key, access.next_value_seed(Reader { keep, level })?)),
+                None => _ = access.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(Tree::from_entries(entries))
+    }
+}
+
+/// A map key, taken as written: `on` and `1.50` are text here.
+struct Key(Text);
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Key, D::Error> {
+        deserializer.deserialize_string(whole()).map(|key| match key {
+            Tree::Text(text) => Key(text),
+            other => Key(other.to_json().into()),
+        })
+    }
+}

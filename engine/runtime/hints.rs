@@ -1,0 +1,42 @@
+//! When to look at the bundle's folders again.
+//!
+//! A file event is only a hint. It may not name the file that changed, as when a ConfigMap volume swaps its `..data`
+//! link, and some file systems send none. What counts is whether the content differs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use tokio::sync::Notify;
+
+const POLL: Duration = Duration::from_secs(1);
+
+pub struct Hints {
+    signal: Arc<Notify>,
+    _watcher: Option<RecommendedWatcher>,
+}
+
+impl Hints {
+    pub fn new(folders: &[PathBuf]) -> Hints {
+        let signal = Arc::new(Notify::new());
+        let sender = signal.clone();
+        // Without the mask, our own reading would be the next hint.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(move |_| sender.notify_one(), config).ok();
+        if let Some(watcher) = &mut watcher {
+            for folder in folders {
+                // Polling covers whatever cannot be watched, such as a folder that does not exist yet.
+                let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+                for inner in crate::bundle::files::FOLDERS {
+                    let _ = watcher.watch(&folder.join(inner), RecursiveMode::Recursive);
+                }
+            }
+        }
+        Hints { signal, _watcher: watcher }
+    }
+
+    pub async fn next(&self) {
+        let _ = tokio::time::timeout(POLL, self.signal.notified()).await;
+    }
+}

@@ -1,0 +1,258 @@
+//! Decides which bundle is live: at the start, and whenever the files change.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::time::{sleep, timeout};
+
+use super::hints::Hints;
+use super::workers::Workers;
+use super::{Api, ApiError, CrdPolicy, Options, Watches, crds, gate};
+use crate::bundle::{self, Bundle, files};
+use crate::reconcile::{Availability, Reconciler, Wake};
+use crate::script::{Files, STACK_BYTES};
+
+/// An editor's save takes several steps. The files must read the same twice, this far apart.
+const QUIET: Duration = Duration::from_millis(40);
+/// The object or the right that stood in a bundle's way may have changed since.
+const SECOND_CHANCE: Duration = Duration::from_secs(60);
+const LISTING: Duration = Duration::from_secs(60);
+
+/// The files, or why they cannot be read.
+type Mounted = Result<Files, String>;
+
+pub struct Supervisor<'a> {
+    options: &'a Options,
+    api: &'a Arc<Api>,
+    workers: &'a Arc<Workers>,
+    watches: Watches,
+    /// What was last tried, and when.
+    tried: (Mounted, Instant),
+    /// When to try to save the live bundle.
+    unsaved: Option<Instant>,
+    /// By rule, how its stores stood when its objects were last woken.
+    standing: HashMap<Arc<str>, Vec<Availability>>,
+    complaints: HashSet<String>,
+}
+
+/// Runs scripts away from the async threads, on a stack that is large enough.
+async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Result<T, String> {
+    let (sender, receiver) = tokio::sync::oneshot::channel();
+    let thread = std::thread::Builder::new().name("gate".into()).stack_size(STACK_BYTES);
+    thread.spawn(move || drop(sender.send(work()))).map_err(|error| error.to_string())?;
+    receiver.await.map_err(|_| "firesteel itself failed; please report this")?
+}
+
+async fn patiently<T>(request: impl AsyncFn() -> Result<T, ApiError>) -> Result<T, ApiError> {
+    loop {
+        match request().await {
+            Err(error) if error.is_passing() => tracing::warn!(%error, "waiting for the API server"),
+            result => return result,
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn new(options: &'a Options, workers: &'a Arc<Workers>) -> Supervisor<'a> {
+        let (api, queue) = (&workers.cluster.api, workers.queue.clone());
+        let watches = Watches::new(api, options.scope.clone(), move |wakes| queue.wake(wakes, Instant::now()));
+        let tried = (Ok(Files::new()), Instant::now());
+        Supervisor {
+            options,
+            api,
+            workers,
+            watches,
+            tried,
+            unsaved: None,
+            standing: HashMap::new(),
+            complaints: HashSet::new(),
+        }
+    }
+
+    fn read(&self) -> Mounted {
+        files::read(&self.options.folders).map_err(|mistake| mistake.to_string())
+    }
+
+    async fn compile(&self, mounted: Mounted, tested: bool) -> Result<Arc<Bundle>, String> {
+        let overrides = self.options.overrides.clone();
+        aside(move || {
+            let bundle = Arc::new(Bundle::load(mounted?, &overrides).map_err(|invalid| invalid.to_string())?);
+            if tested { gate::test(&bundle).map(|()| bundle) } else { Ok(bundle) }
+        })
+        .await
+    }
+
+    async fn last_good(&self) -> Option<Files> {
+        let last_good = self.options.last_good.as_ref()?;
+        let loaded = patiently(async || last_good.load(self.api).await).await;
+        loaded.inspect_err(|error| tracing::warn!(%error, "cannot read the last good bundle")).ok()?
+    }
+
+    /// For a standby: fails as [`Supervisor::start`] would, but now and not when it is needed.
+    pub async fn preflight(&self) -> Result<(), String> {
+        match self.compile(self.read(), true).await {
+            Err(error) if self.last_good().await.is_none() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes the mounted bundle live or, failing that, the last good one.
+    pub async fn start(&mut self) -> Result<(), String> {
+        let mounted = self.read();
+        self.tried = (mounted.clone(), Instant::now());
+        let saved = self.last_good().await;
+        let is_known = saved.as_ref() == mounted.as_ref().ok();
+        let fallback = match saved.filter(|_| !is_known) {
+            Some(saved) => self
+                .compile(Ok(saved), false)
+                .await
+                .inspect_err(|error| tracing::warn!(error, "the last good bundle no longer loads"))
+                .ok(),
+            None => None,
+        };
+        let bundle = match &fallback {
+            Some(fallback) => fallback.clone(),
+            None => self.compile(mounted.clone(), !is_known).await?,
+        };
+        self.install_crds(&bundle, self.options.crds).await?;
+        let reconciler = self.watches.start(&bundle);
+        self.watches.filled(&reconciler).await;
+        let mut chosen = reconciler.clone();
+        if fallback.is_some() {
+            match self.admit(mounted, reconciler).await {
+                Ok(admitted) => chosen = admitted,
+                Err(error) => self.reject(&error),
+            }
+        }
+        self.swap(chosen).await;
+        Ok(())
+    }
+
+    async fn install_crds(&self, bundle: &Bundle, policy: CrdPolicy) -> Result<(), String> {
+        patiently(async || crds::install(self.api, bundle, policy).await)
+            .await
+            .map_err(|error| format!("cannot install the CRDs: {error}"))
+    }
+
+    /// The gate.
+    async fn admit(&mut self, mounted: Mounted, old: Arc<Reconciler>) -> Result<Arc<Reconciler>, String> {
+        let bundle = self.compile(mounted, true).await?;
+        let new = self.watches.start(&bundle);
+        timeout(LISTING, self.watches.filled(&new))
+            .await
+            .map_err(|_| "its kinds could not be listed within a minute")?;
+        let candidate = new.clone();
+        let crds_differ = bundle.enabled_packs().any(|pack| {
+            !old.bundle.enabled_packs().any(|known| known.name == pack.name)
+                || !old.bundle.crds.of_pack(&pack.name).eq(bundle.crds.of_pack(&pack.name))
+        });
+        aside(move || gate::compare(&old, &candidate)).await?;
+        if crds_differ {
+            self.install_crds(&bundle, self.options.crds).await?;
+        }
+        Ok(new)
+    }
+
+    fn reject(&self, error: &str) {
+        let digest =
+            self.tried.0.as_ref().map(|site| bundle::digest(site, &self.options.overrides)).unwrap_or_default();
+        tracing::error!(digest, error, "bundle rejected");
+        self.api.telemetry.reloads.with_label_values(&["rejected"]).inc();
+        self.api.telemetry.rejected.set(1);
+    }
+
+    async fn swap(&mut self, new: Arc<Reconciler>) {
+        let old = self.workers.live.write().replace(new.clone());
+        self.watches.keep_only(&new);
+        // The old rules' objects too, so that what is remembered of them is let go.
+        for bound in old.iter().flat_map(|old| old.rules.iter().chain(&new.rules)) {
+            self.workers.queue.sweep(bound.keys(), Instant::now());
+        }
+        self.review(&new);
+        self.unsaved = Some(Instant::now());
+        self.save(&new).await;
+        tracing::info!(digest = new.bundle.digest, "bundle live");
+    }
+
+    async fn save(&mut self, live: &Reconciler) {
+        if let (Some(last_good), Some(_)) =
+            (&self.options.last_good, self.unsaved.take_if(|due| *due <= Instant::now()))
+            && let Err(error) = last_good.save(self.api, &live.bundle).await
+        {
+            tracing::warn!(%error, "cannot save the last good bundle");
+            self.unsaved =
+                Some(Instant::now() + if error.is_passing() { Duration::from_secs(2) } else { SECOND_CHANCE });
+        }
+    }
+
+    /// Says once what is missing, and wakes the objects of each rule whose kinds have come or gone.
+    fn review(&mut self, live: &Reconciler) {
+        let mut complaints = HashSet::new();
+        for store in live.stores.values() {
+            let availability = store.availability();
+            let (Availability::Missing(why) | Availability::Denied(why)) = &availability else { continue };
+            let (kind, optional) = (&store.watch.kind, store.watch.optional);
+            match availability {
+                _ if !complaints.insert(why.clone()) || self.complaints.contains(why) => {}
+                Availability::Denied(_) if optional => tracing::warn!(%kind, optional, error = why, "missing rights"),
+                Availability::Denied(_) => tracing::error!(%kind, error = why, "missing rights"),
+                _ => tracing::info!(%kind, optional, "waiting for kind"),
+            }
+        }
+        self.complaints = complaints;
+        let namespaces = live.stores.get(&bundle::Watch::namespaces());
+        for bound in &live.rules {
+            let stores = bound.rule.watches().map(|watch| &live.stores[watch]).chain(namespaces);
+            let standing: Vec<_> = stores.map(|store| store.availability()).collect();
+            if self.standing.insert(bound.rule.id.clone(), standing.clone()).is_some_and(|before| before != standing) {
+                self.workers
+                    .queue
+                    .wake(bound.keys().into_iter().map(|key| Wake { key, gathered: false }).collect(), Instant::now());
+            }
+        }
+    }
+
+    pub async fn supervise(&mut self) -> std::convert::Infallible {
+        let hints = Hints::new(&self.options.folders);
+        let mut changes = self.watches.changes.subscribe();
+        loop {
+            let live = self.workers.live.read().clone().expect("a bundle has gone live");
+            self.review(&live);
+            self.save(&live).await;
+            self.reload(live).await;
+            tokio::select! {
+                () = hints.next() => {}
+                _ = changes.changed() => {}
+            }
+        }
+    }
+
+    async fn reload(&mut self, live: Arc<Reconciler>) {
+        let telemetry = &self.api.telemetry;
+        let mounted = self.read();
+        let is_news = mounted != self.tried.0;
+        if !is_news && (telemetry.rejected.get() == 0 || self.tried.1.elapsed() < SECOND_CHANCE) {
+            return;
+        }
+        sleep(QUIET).await;
+        if self.read() != mounted {
+            return;
+        }
+        self.tried = (mounted.clone(), Instant::now());
+        match self.admit(mounted, live.clone()).await {
+            Ok(admitted) => {
+                telemetry.reloads.with_label_values(&["live"]).inc();
+                telemetry.rejected.set(0);
+                self.swap(admitted).await;
+            }
+            Err(error) => {
+                self.watches.keep_only(&live);
+                if is_news {
+                    self.reject(&error);
+                }
+            }
+        }
+    }
+}

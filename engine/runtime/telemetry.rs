@@ -1,0 +1,98 @@
+//! firesteel's own metrics, and the packs' beside them.
+
+use parking_lot::Mutex;
+use prometheus::core::Collector;
+use prometheus::{
+    Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry,
+    TextEncoder,
+};
+
+use crate::reconcile::{PackMetrics, Reconciler};
+
+const SECONDS: [f64; 12] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0, 60.0];
+
+pub struct Telemetry {
+    registry: Registry,
+    pub passes: IntCounterVec,
+    pub pass_seconds: HistogramVec,
+    pub wait_seconds: Histogram,
+    pub requests: IntCounterVec,
+    pub reloads: IntCounterVec,
+    pub rejected: IntGauge,
+    pub dropped_events: IntCounter,
+    pub leader: IntGauge,
+    pub packs: Mutex<PackMetrics>,
+    depth: IntGauge,
+    cached: IntGaugeVec,
+    bundle: IntGaugeVec,
+}
+
+fn registered<T: Collector + Clone + 'static>(registry: &Registry, metric: prometheus::Result<T>) -> T {
+    let metric = metric.expect("a valid metric");
+    registry.register(Box::new(metric.clone())).expect("a metric with a name of its own");
+    metric
+}
+
+impl Telemetry {
+    pub fn new() -> Telemetry {
+        let registry = Registry::new_custom(Some("firesteel".into()), None).expect("a valid prefix");
+        let counters = |name: &str, help: &str, labels: &[&str]| {
+            registered(&registry, IntCounterVec::new(Opts::new(name, help), labels))
+        };
+        let gauges = |name: &str, help: &str, labels: &[&str]| {
+            registered(&registry, IntGaugeVec::new(Opts::new(name, help), labels))
+        };
+        let gauge = |name: &str, help: &str| registered(&registry, IntGauge::new(name, help));
+        let seconds = |name: &str, help: &str| HistogramOpts::new(name, help).buckets(SECONDS.into());
+        let reloads = counters("reloads_total", "Changed bundles, by whether they went live.", &["result"]);
+        // A series that starts at 1 shows no increase.
+        ["live", "rejected"].iter().for_each(|result| reloads.with_label_values(&[result]).reset());
+        Telemetry {
+            passes: counters("passes_total", "Passes, by rule and result.", &["rule", "result"]),
+            pass_seconds: registered(
+                &registry,
+                HistogramVec::new(seconds("pass_duration_seconds", "A pass, with its writes."), &["rule"]),
+            ),
+            wait_seconds: registered(
+                &registry,
+                Histogram::with_opts(seconds("queue_wait_seconds", "From waking to the pass.")),
+            ),
+            requests: counters(
+                "api_requests_total",
+                "Requests to the API server; code 0 is no answer.",
+                &["verb", "kind", "code"],
+            ),
+            rejected: gauge("bundle_rejected", "1 while the mounted bundle is not the live one."),
+            dropped_events: registered(
+                &registry,
+                IntCounter::new("events_dropped_total", "Events that were never stored."),
+            ),
+            leader: gauge("leader", "1 while this process reconciles."),
+            depth: gauge("queue_depth", "Objects waiting for a pass."),
+            cached: gauges("cache_objects", "Objects in the cache.", &["kind"]),
+            bundle: gauges("bundle_info", "The live bundle.", &["digest"]),
+            packs: Mutex::default(),
+            reloads,
+            registry,
+        }
+    }
+
+    /// In Prometheus' text format.
+    pub fn scrape(&self, live: Option<&Reconciler>, depth: usize) -> String {
+        let packs = self.packs.lock();
+        self.depth.set(depth as i64);
+        self.cached.reset();
+        self.bundle.reset();
+        let mut declared = Vec::new();
+        if let Some(live) = live {
+            self.bundle.with_label_values(&[&live.bundle.digest]).set(1);
+            for store in live.stores.values() {
+                self.cached.with_label_values(&[&store.watch.kind.name]).add(store.count() as i64);
+            }
+            declared = packs.families(live);
+        }
+        TextEncoder::new()
+            .encode_to_string(&[self.registry.gather(), declared].concat())
+            .unwrap_or_else(|error| format!("# {error}\n"))
+    }
+}
