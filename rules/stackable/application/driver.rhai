@@ -28,10 +28,14 @@ fn is_lost(ctx, pod) {
     deadline != () && ctx.now >= time(deadline) && !has_finished(pod)
 }
 
+// Prepares for the loss of a driver that has not finished.
 fn watch(ctx, plan, pod) {
+    if has_finished(pod) || is_lost(ctx, pod) {
+        return;
+    }
     plan.annotate(global::LAST_SEEN, pod.metadata.name);
     let deadline = pod.metadata.deletionTimestamp;
-    if deadline != () && ctx.now < time(deadline) {
+    if deadline != () {
         plan.wake_at(time(deadline));
     }
 }

@@ -17,7 +17,7 @@ import "stackable/secrets" as secrets;
 
 fn children(ctx, plan) {
     let name = ctx.object.metadata.name;
-    let app = resolve(ctx, plan);
+    let app = resolve_2022(ctx, plan);
     let packages = app.spec.deps.packages;
     let flags = if packages.is_empty() { [] } else { ["--packages", packages.join(",")] };
     let submitter = build_pod(ctx, plan, app, "submit-pod-2022", "driver", #{
@@ -37,7 +37,7 @@ fn children(ctx, plan) {
     ]
 }
 
-private fn resolve(ctx, plan) {
+private fn resolve_2022(ctx, plan) {
     let given = ctx.object.spec;
     check(ctx, plan, given);
     let spec = layers::fold(plan, [#{ spec: given, field: "spec" }]);

@@ -11,23 +11,23 @@ import "stackable/shell" as shell;
 import "stackable/truststore" as truststore;
 
 fn server(ctx, model, flags) {
-    build(ctx, model, model.server, "server-pod", #{ SPARK_NO_DAEMONIZE: "true" }, #{
+    connect_pod(ctx, model, model.server, "server-pod", #{ SPARK_NO_DAEMONIZE: "true" }, #{
         labels: model.labels.server,
         plain: platform::is_plain(ctx),
-        script: script(ctx, flags),
+        script: server_script(ctx, flags),
         resources: resources::of_container(model.server.config.resources),
         sidecars: logging::sidecars(ctx, model.server, model.image, ctx.object.spec.vectorAggregatorConfigMapName),
     })
 }
 
 fn executor(ctx, model) {
-    ctx.embed(build(ctx, model, model.executor, "executor-pod", #{}, #{
+    ctx.embed(connect_pod(ctx, model, model.executor, "executor-pod", #{}, #{
         labels: model.labels.executor,
         placement: role::placement(model.executor),
     }))
 }
 
-private fn build(ctx, model, role, template, env, vars) {
+private fn connect_pod(ctx, model, role, template, env, vars) {
     let storage = storage(model.classes);
     let commands = truststore::commands(ctx, model.classes, "/stackable/secrets", "pem");
     let init_containers = if !commands.is_empty() {
@@ -55,7 +55,7 @@ private fn storage(classes) {
 }
 
 // By Stackable's contract `args` are shell text: one entry may be several arguments.
-private fn script(ctx, flags) {
+private fn server_script(ctx, flags) {
     let defaults = "/stackable/spark/conf/spark-defaults.conf";
     let client_mode = `--deploy-mode client --master ${platform::master()} --properties-file`;
     let args = ctx.object.spec.args ?? [];
