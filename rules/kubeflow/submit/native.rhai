@@ -127,7 +127,7 @@ private fn driver_additions(app, conf, app_id, ports, service) {
     for key in ["spark.jars", "spark.files", "spark.archives", "spark.submit.pyFiles"] {
         let uris = setting::items(conf, key);
         if key == "spark.jars" && program::is_jar(spec) { uris.push(spec.mainApplicationFile); }
-        if !uris.is_empty() { added[key] = uris.join(","); }
+        if !uris.is_empty() || key == "spark.jars" && language == "java" { added[key] = uris.join(","); }
     }
     let hadoop = setting::text(conf, "spark.kubernetes.hadoop.configMapName");
     if hadoop != () { added["spark.kubernetes.executor.hadoopConfigMapName"] = hadoop; }

@@ -1,0 +1,13 @@
+//! The Kubeflow pack's output, held against Spark itself, Kubeflow's API and a real API server.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod complaints;
+mod differential;
+mod examples;
+mod fields;
+mod generator;
+mod recordings;
+mod render;
+mod submission;
