@@ -33,8 +33,11 @@ fn native_submission_equals_spark_submit() {
         let namespace = Cluster::shared().namespace("differential");
         let application = generator::application(seed, &spark_version());
         let ours = dry_run(&namespace, &rendered(&application, &namespace, "native"));
-        let sparks = run_job(&namespace, &rendered(&application, &namespace, "job"));
-        if let Some(difference) = Submission::of(&settled(ours)).difference_from(&Submission::of(&settled(sparks))) {
+        let difference = match run_job(&namespace, &rendered(&application, &namespace, "job")) {
+            Ok(sparks) => Submission::of(&settled(ours)).difference_from(&Submission::of(&settled(sparks))),
+            Err(log) => Some(log),
+        };
+        if let Some(difference) = difference {
             differences.push(format!("seed {seed}: {application}\n{difference}"));
         }
     }
@@ -69,7 +72,7 @@ fn the_job_uploads_local_files_and_merges_a_remote_template() {
         },
     });
 
-    let made = run_job(&namespace, &rendered(&application, &namespace, "auto"));
+    let made = run_job(&namespace, &rendered(&application, &namespace, "auto")).unwrap();
 
     let uploaded = files_under(Path::new(&at("uploads"))).into_iter().find(|file| file.ends_with("main.py")).unwrap();
     let container = driver_container(&made);
@@ -116,8 +119,9 @@ fn dry_run(namespace: &Namespace, objects: &[Value]) -> Vec<Value> {
     objects.iter().map(send).collect()
 }
 
-/// Plays the kubelet for the submit Job, with a folder for each of its own volumes, and gives what Spark created.
-fn run_job(namespace: &Namespace, objects: &[Value]) -> Vec<Value> {
+/// Plays the kubelet for the submit Job, with a folder for each of its own volumes, and gives what Spark created,
+/// or the log of the container that failed.
+fn run_job(namespace: &Namespace, objects: &[Value]) -> Result<Vec<Value>, String> {
     let job = objects.iter().find(|object| object["kind"] == "Job").expect("a submit Job");
     dry_run_job(namespace, job);
     let root = tempfile::tempdir().unwrap();
@@ -137,13 +141,22 @@ fn run_job(namespace: &Namespace, objects: &[Value]) -> Vec<Value> {
         let mut words = words.map(|word| word.replace("/opt/spark/submit", &inside));
         let program = spark_home().join(words.next().unwrap().strip_prefix("/opt/spark/").unwrap());
         let mut command = Command::new("bash");
-        command.arg(program).args(words).env_clear().envs(env::vars().filter(|(name, _)| name == "PATH" || name == "JAVA_HOME"));
+        command
+            .arg(program)
+            .args(words)
+            .env_clear()
+            .envs(env::vars().filter(|(name, _)| name == "PATH" || name == "JAVA_HOME"));
         command.env("SPARK_HOME", spark_home()).env("SPARK_CONF_DIR", root.path().join("conf"));
-        command.env("KUBECONFIG", Cluster::shared().kubeconfig()).env("LC_ALL", "C.UTF-8").env("HADOOP_USER_NAME", "spark");
+        command
+            .env("KUBECONFIG", Cluster::shared().kubeconfig())
+            .env("LC_ALL", "C.UTF-8")
+            .env("HADOOP_USER_NAME", "spark");
         // A short-lived JVM starts sooner without its optimising compiler.
         command.env("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         let output = command.current_dir(root.path()).output().unwrap();
-        assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+        if !output.status.success() {
+            return Err(String::from_utf8_lossy(&output.stderr).into());
+        }
     }
 
     let with_kind = |&(name, kind): &(&'static str, Kind)| {
@@ -152,7 +165,7 @@ fn run_job(namespace: &Namespace, objects: &[Value]) -> Vec<Value> {
             object
         })
     };
-    KINDS.iter().flat_map(with_kind).collect()
+    Ok(KINDS.iter().flat_map(with_kind).collect())
 }
 
 fn dry_run_job(namespace: &Namespace, job: &Value) {

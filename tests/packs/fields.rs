@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::harness::{firesteel, output_of, text_at};
 use crate::render::{
-    Rendered, files_under, masked, minimal_application, namespace, parse_yaml, patch, read_yaml, render, test_data, try_render, upstream,
+    Rendered, files_under, masked, minimal_application, namespace, parse_yaml, patch, read_yaml, render, test_data,
+    try_render, upstream,
 };
 use crate::submission::items;
 
@@ -25,7 +26,8 @@ fn each_field_changes_the_output_or_draws_a_warning() {
         let base = base_of(&table, group);
         let samples = samples(group);
         // The base goes in twice, to show that outputs in two namespaces can be equal at all.
-        let variants = [base.clone(), base.clone()].into_iter().chain(samples.iter().map(|sample| sample.set_in(&base)));
+        let variants =
+            [base.clone(), base.clone()].into_iter().chain(samples.iter().map(|sample| sample.set_in(&base)));
         let inputs: Vec<_> = variants.enumerate().flat_map(|(index, object)| placed(object, group, index)).collect();
         let (_, rendered) = try_render(&inputs, &arguments);
 
@@ -36,7 +38,10 @@ fn each_field_changes_the_output_or_draws_a_warning() {
             let field = format!("spec.{}", sample.path);
             let warnings = rendered.warnings_in(&namespace(index));
             if sample.warns {
-                assert!(warnings.iter().any(|line| line.contains(&format!("{field} was not applied"))), "{field}: {warnings:?}");
+                assert!(
+                    warnings.iter().any(|line| line.contains(&format!("{field} was not applied"))),
+                    "{field}: {warnings:?}"
+                );
                 assert!(MANUAL.contains(&format!("`{}`", sample.path)), "{field} is not documented");
             } else {
                 let after = output(&rendered, index);
@@ -67,7 +72,10 @@ fn each_field_of_a_schedules_template_reaches_its_run() {
     let rendered = render(&templates.iter().enumerate().flat_map(schedule).collect::<Vec<_>>(), &[]);
 
     for (index, template) in templates.iter().enumerate() {
-        assert_eq!(rendered.objects_in(&namespace(index))[0]["spec"], with(json!({"mode": "cluster"}), template.clone()));
+        assert_eq!(
+            rendered.objects_in(&namespace(index))[0]["spec"],
+            with(json!({"mode": "cluster"}), template.clone())
+        );
     }
 }
 
@@ -95,8 +103,11 @@ fn untried(schema: &Value, path: &str, tried: &BTreeSet<String>) -> Vec<String> 
     if tried.contains(path) {
         return Vec::new();
     }
-    let Some(fields) = schema.get("items").unwrap_or(schema)["properties"].as_object() else { return vec![path.into()] };
-    let below = |(name, schema): (&String, &Value)| untried(schema, format!("{path}.{name}").trim_start_matches('.'), tried);
+    let Some(fields) = schema.get("items").unwrap_or(schema)["properties"].as_object() else {
+        return vec![path.into()];
+    };
+    let below =
+        |(name, schema): (&String, &Value)| untried(schema, format!("{path}.{name}").trim_start_matches('.'), tried);
     fields.iter().flat_map(below).collect()
 }
 
@@ -163,11 +174,14 @@ fn placed(object: Value, group: &Value, index: usize) -> Vec<Value> {
 /// What came out in one namespace, without the input's own spec and all that follows from being in that namespace.
 fn output(rendered: &Rendered, index: usize) -> String {
     static INCIDENTAL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""(firesteel\.dev/(applied|pin)|resourceVersion|webUIAddress|clusterIP)":"[^"]*"|case-[0-9]{3}"#).unwrap()
+        Regex::new(r#""(firesteel\.dev/(applied|pin)|resourceVersion|webUIAddress|clusterIP)":"[^"]*"|case-[0-9]{3}"#)
+            .unwrap()
     });
     let objects = rendered.objects_in(&namespace(index));
-    let parts = objects.iter().map(|object| if object["metadata"]["name"] == "pi" { &object["status"] } else { object });
-    let mut texts: Vec<String> = parts.map(|part| INCIDENTAL.replace_all(&masked(part).to_string(), "").into()).collect();
+    let parts =
+        objects.iter().map(|object| if object["metadata"]["name"] == "pi" { &object["status"] } else { object });
+    let mut texts: Vec<String> =
+        parts.map(|part| INCIDENTAL.replace_all(&masked(part).to_string(), "").into()).collect();
     texts.sort();
     texts.join("\n")
 }

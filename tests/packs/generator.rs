@@ -157,7 +157,9 @@ impl Maker {
     fn environment(&mut self) {
         let [one, two] = [self.text(), self.text()];
         self.maybe(json!({"driver": {"envVars": {"ONE": one}}, "executor": {"envVars": {"ONE": one}}}));
-        self.maybe(json!({"driver": {"env": [{"name": "TWO", "value": two}], "envFrom": [{"secretRef": {"name": "all"}}]}}));
+        self.maybe(
+            json!({"driver": {"env": [{"name": "TWO", "value": two}], "envFrom": [{"secretRef": {"name": "all"}}]}}),
+        );
         self.maybe(json!({"driver": {"envSecretKeyRefs": {"PASSWORD": {"name": "db", "key": "password"}}}}));
         self.maybe_conf("~driverEnv.THREE", AWKWARD);
         let kind = self.pick(&["Generic", "GCPServiceAccount", "HadoopDelegationToken"]);
@@ -215,7 +217,8 @@ impl Maker {
     }
 
     fn placement(&mut self) {
-        let selector = self.pick(&[json!({"nodeSelector": {"pool": "a"}}), json!({"driver": {"nodeSelector": {"pool": "b"}}})]);
+        let selector =
+            self.pick(&[json!({"nodeSelector": {"pool": "a"}}), json!({"driver": {"nodeSelector": {"pool": "b"}}})]);
         self.maybe(selector);
         self.maybe_conf("~node.selector.zone", &["north"]);
         self.maybe_conf("~driver.node.selector.pool", &["c"]);

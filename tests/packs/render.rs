@@ -43,7 +43,9 @@ pub fn try_render(inputs: &[Value], arguments: &[&str]) -> (bool, Rendered) {
     command.args(["render", "-o", "json", "--now", "2026-01-01T00:00:00Z"]).arg(file.path()).args(arguments);
     let output = command.output().unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
-    let Ok(mut list) = serde_json::from_slice::<Value>(&output.stdout) else { panic!("nothing was rendered: {stderr}") };
+    let Ok(mut list) = serde_json::from_slice::<Value>(&output.stdout) else {
+        panic!("nothing was rendered: {stderr}")
+    };
     (output.status.success(), Rendered { objects: serde_json::from_value(list["items"].take()).unwrap(), stderr })
 }
 
@@ -75,7 +77,8 @@ pub fn parse_yaml(text: &str) -> Vec<Value> {
 /// The files under a folder, in order.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect();
+    let mut files: Vec<_> =
+        entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect();
     files.sort();
     files
 }

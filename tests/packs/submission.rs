@@ -26,7 +26,8 @@ impl Submission {
     /// A unified diff, if they differ.
     pub fn difference_from(&self, spark: &Self) -> Option<String> {
         let [spark, ours] = [spark, self].map(|side| serde_json::to_string_pretty(&side.0).unwrap());
-        (spark != ours).then(|| TextDiff::from_lines(&spark, &ours).unified_diff().header("spark", "firesteel").to_string())
+        (spark != ours)
+            .then(|| TextDiff::from_lines(&spark, &ours).unified_diff().header("spark", "firesteel").to_string())
     }
 }
 
@@ -63,7 +64,10 @@ fn assert_references_hold(objects: &[&Value]) {
             "PersistentVolumeClaim" => "/persistentVolumeClaim/claimName",
             _ => continue,
         };
-        assert!(items(&pod["spec"]["volumes"]).iter().any(|volume| text_at(volume, reference) == name), "{name} is mounted");
+        assert!(
+            items(&pod["spec"]["volumes"]).iter().any(|volume| text_at(volume, reference) == name),
+            "{name} is mounted"
+        );
         if let Some(properties) = object["data"]["spark.properties"].as_str() {
             assert!(properties.contains(&format!("spark.driver.host={}.", name_of(service))));
             let id = text_at(pod, "/metadata/labels/spark-app-selector");
@@ -74,7 +78,8 @@ fn assert_references_hold(objects: &[&Value]) {
 
 fn even_out(mut object: Value) -> Value {
     let metadata = object["metadata"].take();
-    object["metadata"] = json!({"name": metadata["name"], "labels": metadata["labels"], "annotations": metadata["annotations"]});
+    object["metadata"] =
+        json!({"name": metadata["name"], "labels": metadata["labels"], "annotations": metadata["annotations"]});
     object["status"].take();
     match text_at(&object, "/kind") {
         "Pod" => even_out_pod(&mut object["spec"]),
@@ -114,7 +119,8 @@ fn even_out_config_map(config_map: &mut Value) {
     let data = &mut config_map["data"];
     if let Some(text) = data["spark.properties"].as_str() {
         // Whole lines, so the escaping must agree too. The driver's template is a path on the submitting side.
-        let counts = |line: &&str| !line.starts_with('#') && !line.starts_with("spark.kubernetes.driver.podTemplateFile=");
+        let counts =
+            |line: &&str| !line.starts_with('#') && !line.starts_with("spark.kubernetes.driver.podTemplateFile=");
         let mut lines: Vec<_> = text.lines().filter(counts).collect();
         lines.sort_unstable();
         data["spark.properties"] = json!(lines);

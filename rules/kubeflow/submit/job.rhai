@@ -15,18 +15,6 @@ import "spark/conf" as setting;
 const TEMPLATES = "/opt/spark/submit";
 const MERGED = "/opt/spark/submit-merged";
 
-const FLAGS = #{
-    "spark.master": "--master",
-    "spark.app.name": "--name",
-    "spark.jars": "--jars",
-    "spark.files": "--files",
-    "spark.submit.pyFiles": "--py-files",
-    "spark.archives": "--archives",
-    "spark.jars.packages": "--packages",
-    "spark.jars.excludes": "--exclude-packages",
-    "spark.jars.repositories": "--repositories",
-};
-
 /// The pod templates' ConfigMap, then the Job.
 fn children(ctx, app, id, conf, executor_template) {
     let driver = pod_template::build(ctx, app, "driver", id, conf);
@@ -112,13 +100,12 @@ private fn remote_templates(spec) {
 }
 
 private fn arguments(spec, conf) {
-    let flags = global::FLAGS;
-    let words = ["--deploy-mode", "cluster"];
+    let words = ["--master", conf["spark.master"], "--deploy-mode", "cluster", "--name", conf["spark.app.name"]];
     if (spec.mainClass ?? "") != "" { words += ["--class", spec.mainClass]; }
     if (spec.proxyUser ?? "") != "" { words += ["--proxy-user", spec.proxyUser]; }
     for key in conf.keys() {
         if key.contains("=") { setting::bad(key, `spark-submit would cut the key at "="; remove that`); }
-        words += if key in flags && conf[key] != "" { [flags[key], conf[key]] } else { ["--conf", `${key}=${conf[key]}`] };
+        if key !in ["spark.master", "spark.app.name"] { words += ["--conf", `${key}=${conf[key]}`]; }
     }
     // Anything else would be read as one more option.
     if spec.mainApplicationFile.starts_with("-") { refuse(`spec.mainApplicationFile starts with "-"; write a path or a URI`); }
