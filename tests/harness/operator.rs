@@ -13,8 +13,9 @@ use super::{Metrics, Namespace, Process, text_at, wait_for};
 
 /// The binary under test: `FIRESTEEL_BIN`, else the one that Cargo built. It sees no cluster unless it is given one.
 pub fn firesteel() -> Command {
-    let binary = std::env::var_os("FIRESTEEL_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_firesteel").into());
-    let mut command = Command::new(binary);
+    // The engine's own contract test borrows the cluster, and Cargo builds no binary for it.
+    let binary = std::env::var_os("FIRESTEEL_BIN").or(option_env!("CARGO_BIN_EXE_firesteel").map(Into::into));
+    let mut command = Command::new(binary.expect("a binary to test"));
     command.env("KUBECONFIG", "/dev/null");
     for inherited in ["KUBERNETES_SERVICE_HOST", "POD_NAMESPACE", "FIRESTEEL_LOG", "HTTPS_PROXY", "https_proxy"] {
         command.env_remove(inherited);
