@@ -60,6 +60,7 @@ fn live(ctx, plan, app) {
     state::enter(ctx, plan, seen.state, changes);
 
     teardown::release_all(ctx, plan, "Job");
+    teardown::remove_second_drivers(ctx, plan);
     if state::is_live(seen.state) && ctx.errors.is_empty() && status.submissionID != () {
         launch::keep(ctx, plan, app, status.submissionID);
     }

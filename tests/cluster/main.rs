@@ -8,6 +8,7 @@ mod diff;
 mod faults;
 mod gate;
 mod holds;
+mod kubeflow;
 mod launch;
 mod leader;
 mod namespaces;

@@ -8,6 +8,7 @@ mod differential;
 mod examples;
 mod fields;
 mod generator;
+mod policies;
 mod recordings;
 mod render;
 mod submission;

@@ -79,6 +79,14 @@ fn let_driver_go(ctx, plan) {
     release_all(ctx, plan, "Job");
 }
 
+// If the driver is renamed just as the leader changes, each leader may launch one. Only the recorded one counts.
+fn remove_second_drivers(ctx, plan) {
+    let recorded = state::stored(ctx).driverInfo?.podName;
+    for pod in ctx.children("Pod") {
+        if recorded != () && pod.metadata.name != recorded && is_held(ctx, pod) { plan.delete(pod); }
+    }
+}
+
 fn release_all(ctx, plan, kind) {
     for child in ctx.children(kind) {
         if is_held(ctx, child) { plan.release(child); }

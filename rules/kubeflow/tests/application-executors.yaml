@@ -31,7 +31,7 @@ steps:
   - create:
       file: lifecycle/executor.yaml
       with: {metadata: {labels: {sparkoperator.k8s.io/submission-id: {$from: SparkApplication/pi, path: status.submissionID}}}}
-  - {pod: pi-driver, phase: Failed, exitCode: 1}
+  - {pod: pi-driver, phase: Running, exitCode: 1}
   - {expect: SparkApplication/pi, has: {status: {applicationState: {state: FAILED}, executorState: {pi-exec-1: RUNNING}}}}
   - delete: Pod/pi-exec-1
   - {expect: SparkApplication/pi, has: {status: {executorState: {pi-exec-1: FAILED}}}}

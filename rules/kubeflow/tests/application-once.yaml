@@ -43,6 +43,12 @@ steps:
     history: {status.applicationState.state: [SUBMITTED, INVALIDATING, PENDING_RERUN, SUBMITTED]}
   - {expect: Pod, has: {metadata: {name: renamed}}}
 ---
+name: a second driver under another name is removed
+given: [{file: lifecycle/app.yaml}]
+steps:
+  - create: {file: lifecycle/driver.yaml, with: {metadata: {name: second, finalizers: [firesteel.dev/hold]}}}
+  - {expect: Pod, has: {metadata: {name: pi-driver}}}
+---
 name: a driver that has lost its labels is not taken for missing
 given: [{file: lifecycle/app.yaml, with: {spec: {restartPolicy: {type: Always}}}}]
 steps:
