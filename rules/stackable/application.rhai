@@ -38,7 +38,11 @@ fn submit(ctx, plan) {
 
 fn follow(ctx, plan, submit_job, drivers) {
     let newest = drivers.pop();
-    let next = if newest == () { without_driver(ctx, plan, submit_job) } else { with_driver(ctx, plan, submit_job, newest) };
+    let next = if newest == () {
+        without_driver(ctx, plan, submit_job)
+    } else {
+        with_driver(ctx, plan, submit_job, newest)
+    };
     plan.status(#{
         phase: next.phase,
         resolvedTemplateRef: ctx.object.status?.resolvedTemplateRef ?? job::templates_used(submit_job),

@@ -5,7 +5,8 @@ fn check(overrides, field) {
         try {
             "".matches(pattern);
         } catch {
-            refuse(`${field}.removeRegex[${index}]: ${to_json(pattern)} is not a regular expression; escape ( [ * + and ? with a backslash`);
+            refuse(`${field}.removeRegex[${index}]: ${to_json(pattern)} is not a regular expression; `
+                + `escape ( [ * + and ? with a backslash`);
         }
     }
 }

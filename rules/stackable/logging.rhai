@@ -77,7 +77,8 @@ fn check_vector(ctx, plan, roles, aggregator) {
     if platform::is_plain(ctx) {
         problems::no_effect(plan, field, "Apache's image has no Vector, so collect the pods' console output");
     } else if aggregator == () {
-        refuse(`spec.vectorAggregatorConfigMapName: is missing, and ${field} needs it; name the ConfigMap that holds the aggregator's ADDRESS`);
+        refuse(`spec.vectorAggregatorConfigMapName: is missing, and ${field} needs it; `
+            + `name the ConfigMap that holds the aggregator's ADDRESS`);
     }
 }
 

@@ -4,7 +4,8 @@ fn is_plain(ctx) {
     switch ctx.settings.platform {
         "plain" => true,
         "stackable" => false,
-        _ => throw `stackable.platform: ${to_json(ctx.settings.platform)} is not a platform; write "stackable" or "plain"`,
+        _ => throw `stackable.platform: ${to_json(ctx.settings.platform)} is not a platform; `
+            + `write "stackable" or "plain"`,
     }
 }
 

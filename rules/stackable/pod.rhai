@@ -37,7 +37,8 @@ fn mounts(generated, given, field) {
         if earlier == () {
             generated.push(mount);
         } else if earlier != mount {
-            refuse(`${field}: "${mount.name}" and "${earlier.name}" are mounted differently at ${mount.mountPath}; choose another path`);
+            refuse(`${field}: "${mount.name}" and "${earlier.name}" are mounted differently at ${mount.mountPath}; `
+                + `choose another path`);
         }
     }
     generated

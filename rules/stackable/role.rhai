@@ -1,4 +1,4 @@
-// A role (driver, executor, server, a history group) is built from layers: defaults, templates or `nodes`, then its own.
+// A role (driver, executor, server, history group) is built from layers: defaults, templates or `nodes`, its own.
 //
 //   #{ config, files, env, jvm: [jvmArgumentOverrides], pods: [podOverrides] }
 

@@ -12,7 +12,8 @@ fn connection(ctx, given, field) {
     let found = dereference(ctx, "S3Connection", given, field);
     let spec = found.spec;
     if spec.host != () && !spec.host.matches(`^([\w.-]+|\[?[\da-fA-F:.]*:[\da-fA-F.]*:[\da-fA-F:.]*\]?)$`) {
-        refuse(`${found.field}.host: ${to_json(spec.host)} is not a host; give only its name or address, and use port and tls for the rest`);
+        refuse(`${found.field}.host: ${to_json(spec.host)} is not a host; `
+            + `give only its name or address, and use port and tls for the rest`);
     }
     let verification = spec.tls?.verification;
     found + #{
@@ -35,9 +36,11 @@ fn partial_bucket(ctx, given, field) {
 
 fn bucket(ctx, given, field) {
     let bucket = partial_bucket(ctx, given, field);
-    problems::require(#{ bucketName: bucket.name, connection: bucket.connection?.field }, ["bucketName", "connection"], bucket.field);
+    problems::require(#{ bucketName: bucket.name, connection: bucket.connection?.field }, ["bucketName", "connection"],
+        bucket.field);
     if !bucket.name.matches(`^[\w.-]+$`) {
-        refuse(`${bucket.field}.bucketName: ${to_json(bucket.name)} is not a bucket's name; give no scheme and no path`);
+        refuse(`${bucket.field}.bucketName: ${to_json(bucket.name)} is not a bucket's name; `
+            + `give no scheme and no path`);
     }
     bucket
 }
@@ -89,7 +92,7 @@ fn url(spec, port) {
     `${scheme}://${host}` + if port == () { "" } else { `:${port}` }
 }
 
-// Where the store is and how to log in. A key's value is `#{ file }`, for the pod to read: it never passes through here.
+// Where the store is and how to log in. A key's value is `#{ file }`, which only the pod reads.
 fn conf(connection, prefix) {
     let login = if connection.credentials == () {
         #{ "aws.credentials.provider": "org.apache.hadoop.fs.s3a.AnonymousAWSCredentialsProvider" }
@@ -116,7 +119,8 @@ fn refuse_unverified(connections) {
 fn warn_of_unverified(plan, connections) {
     for connection in connections {
         if connection.unverified {
-            plan.event("Warning", "NoEffect", `${connection.field}.tls.verification.none: only selects https. ${global::UNVERIFIED}`);
+            plan.event("Warning", "NoEffect",
+                `${connection.field}.tls.verification.none: only selects https. ${global::UNVERIFIED}`);
         }
     }
 }

@@ -14,11 +14,12 @@ fn classes(ctx, connections) {
     let authorities = #{};
     for connection in connections {
         if connection.credentials != () && connection.credentials !in credentials {
-            credentials[connection.credentials] = find(ctx, connection.credentials, `${connection.field}.credentials.secretClass`)
-                + #{ scope: scope(connection.spec.credentials.scope) };
+            let class = find(ctx, connection.credentials, `${connection.field}.credentials.secretClass`);
+            credentials[class.name] = class + #{ scope: scope(connection.spec.credentials.scope) };
         }
         if connection.ca != () && connection.ca !in authorities {
-            authorities[connection.ca] = find(ctx, connection.ca, `${connection.field}.tls.verification.server.caCert.secretClass`);
+            let class = find(ctx, connection.ca, `${connection.field}.tls.verification.server.caCert.secretClass`);
+            authorities[class.name] = class;
         }
     }
     #{ credentials: credentials.values(), authorities: authorities.values() }
@@ -64,7 +65,8 @@ fn mounted(class, volume, path, wanted) {
 }
 
 fn credentials(class, volume) {
-    mounted(class, volume, `/stackable/secrets/${class.name}`, #{ "provision-parts": "public-private", scope: class.scope })
+    mounted(class, volume, `/stackable/secrets/${class.name}`,
+        #{ "provision-parts": "public-private", scope: class.scope })
 }
 
 // For applications and history servers, where a volume takes its class's name.
@@ -72,7 +74,8 @@ fn named_by_class(classes, role) {
     let taken = ["config", "log", "log-config", "listener", "job-files", "req-files", "ivy2"];
     let all = #{ credentials: [], authorities: [] };
     for class in classes.credentials {
-        all.credentials.push(credentials(class, if class.name in taken { `${class.name}-credentials` } else { class.name }));
+        let volume = if class.name in taken { `${class.name}-credentials` } else { class.name };
+        all.credentials.push(credentials(class, volume));
         taken.push(class.name);
     }
     for class in classes.authorities {

@@ -4,7 +4,7 @@ fn quoted(words) {
     words.map(|word| shell_quote(word))
 }
 
-// One --conf per key, sorted. A value is literal text, `#{ file }` to read, or `#{ expand }` in which $VAR and $(…) work.
+// One --conf per key, sorted. A value is literal text, `#{ file }` to read, or `#{ expand }` for $VAR and $(…).
 fn conf_flags(conf) {
     let flags = [];
     for key in conf.keys().sorted() {

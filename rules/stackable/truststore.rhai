@@ -47,7 +47,8 @@ private fn by_cert_tools(authorities, folder, format) {
     let lines = [`${generate} --pem /etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem`];
     for class in authorities {
         let file = if format == "pem" { "ca.crt" } else { "truststore.p12" };
-        lines.push(`${generate} --pkcs12 ${global::PATH}:${global::PASSWORD} --${format} ${folder}/${class.name}/${file}`);
+        let input = `--${format} ${folder}/${class.name}/${file}`;
+        lines.push(`${generate} --pkcs12 ${global::PATH}:${global::PASSWORD} ${input}`);
     }
     lines
 }

@@ -7,6 +7,7 @@ mod harness;
 
 mod examples;
 mod operator;
+mod random;
 mod scripts;
 
 use std::fs;

@@ -42,11 +42,12 @@ fn properties(ctx, plan, app) {
 // The part that both shapes share.
 fn of_user(ctx, plan, spec, identity) {
     let given = spec.sparkConf;
-    labels::check_kept(identity + unprefixed(given, "spark.kubernetes.driver.label."), identity, labels::MANAGED_BY, "spec.sparkConf");
+    let driver_labels = identity + unprefixed(given, "spark.kubernetes.driver.label.");
+    labels::check_kept(driver_labels, identity, labels::MANAGED_BY, "spec.sparkConf");
     let namespace = ctx.object.metadata.namespace;
     if (given["spark.kubernetes.namespace"] ?? namespace) != namespace {
         plan.event("Warning", "Unsupported",
-            "spec.sparkConf: spark.kubernetes.namespace puts the driver where the application cannot own or follow it; remove it");
+            "spec.sparkConf: spark.kubernetes.namespace puts the driver out of the application's sight; remove it");
     }
     let excluded = spec.deps.excludePackages;
     (if excluded.is_empty() { #{} } else { #{ "spark.jars.excludes": excluded.join(",") } }) + shell::expanding(given)
@@ -59,11 +60,13 @@ private fn of_role(ctx, plan, app, name) {
     let heap = resources::heap(limit, app.spec.mainClass != ());
     if heap < global::MIN_HEAP_MIB && `spark.${name}.memory` !in app.spec.sparkConf {
         plan.event("Warning", "HeapTooSmall",
-            `spec.${name}.config.resources.memory.limit: ${limit} leaves a heap of ${heap}m, which Spark refuses; give at least 834Mi`);
+            `spec.${name}.config.resources.memory.limit: ${limit} leaves a heap of ${heap}m, which Spark refuses; `
+                + `give at least 834Mi`);
     }
     // A custom ConfigMap takes the place of the generated one under log_config.
     let folder = if logging::custom(role, "spark") == () { "log_config" } else { "config" };
-    let java = [`-Djava.security.properties=/stackable/${folder}/security.properties`] + truststore::java_options(app.classes);
+    let java = [`-Djava.security.properties=/stackable/${folder}/security.properties`]
+        + truststore::java_options(app.classes);
 
     prefixed(#{
         cores: resources::cores(cpu.max),

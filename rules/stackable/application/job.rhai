@@ -14,8 +14,8 @@ fn outcome(job) {
     if failure == () {
         return #{ phase: "Unknown", reason: "Submitted", why: "waiting for spark-submit to create the driver" };
     }
-    let name = job.metadata.name;
-    #{ phase: "Failed", why: `spark-submit failed (${failure.reason ?? "no reason given"}); see: kubectl logs job/${name}` }
+    let reason = failure.reason ?? "no reason given";
+    #{ phase: "Failed", why: `spark-submit failed (${reason}); see: kubectl logs job/${job.metadata.name}` }
 }
 
 fn is_over(job) {

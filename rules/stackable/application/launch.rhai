@@ -100,7 +100,11 @@ private fn main_file(ctx, spec) {
 private fn config_files(plan, role) {
     let spark_env = role::spark_env(role);
     if spark_env != "" {
-        problems::no_effect(plan, `${role.field}.configOverrides.spark-env.sh`, "nothing reads that file, so use envOverrides");
+        problems::no_effect(plan, `${role.field}.configOverrides.spark-env.sh`,
+            "nothing reads that file, so use envOverrides");
     }
-    #{ "spark-env.sh": spark_env, "security.properties": jvm::security_properties(role::file(role, "security.properties")) }
+    #{
+        "spark-env.sh": spark_env,
+        "security.properties": jvm::security_properties(role::file(role, "security.properties")),
+    }
 }

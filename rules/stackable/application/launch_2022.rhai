@@ -22,13 +22,14 @@ fn children(ctx, plan) {
     let flags = if packages.is_empty() { [] } else { ["--packages", packages.join(",")] };
     let submitter = build_pod(ctx, plan, app, "submit-pod-2022", "driver", #{
         command: command::line(ctx, app.spec, flags, properties(ctx, plan, app)),
-        env: pod::env(app.env, if platform::is_plain(ctx) { #{} } else { #{ SPARK_CONF_DIR: "/stackable/spark/conf" } }),
+        env: pod::env(app.env,
+            if platform::is_plain(ctx) { #{} } else { #{ SPARK_CONF_DIR: "/stackable/spark/conf" } }),
         init_containers: app.init_containers.filter(|container| container.name == "job"),
     });
     let files = #{};
     for role in ["driver", "executor"] {
-        let template = ctx.embed(build_pod(ctx, plan, app, "spark-pod-2022", role, #{ owner: ctx.owner, hold: ctx.hold }));
-        files[`${role}.yml`] = to_yaml(#{ apiVersion: "v1", kind: "Pod" } + template);
+        let template = build_pod(ctx, plan, app, "spark-pod-2022", role, #{ owner: ctx.owner, hold: ctx.hold });
+        files[`${role}.yml`] = to_yaml(#{ apiVersion: "v1", kind: "Pod" } + ctx.embed(template));
     }
     let named = #{ name: name, labels: app.labels };
     account::children(ctx, named, named, "spark-k8s-clusterrole") + [
@@ -44,7 +45,9 @@ private fn resolve_2022(ctx, plan) {
     let app = #{
         spec: spec,
         labels: labels::identity("spark-k8s", ctx.object.metadata.name, "spark-k8s-operator"),
-        image: #{ name: given.sparkImage, pullPolicy: given.sparkImagePullPolicy, pullSecrets: given.sparkImagePullSecrets },
+        image: #{
+            name: given.sparkImage, pullPolicy: given.sparkImagePullPolicy, pullSecrets: given.sparkImagePullSecrets,
+        },
         env: pod::env(spec.env, dependencies::python_env(spec)),
         storage: dependencies::volumes(spec),
         s3: if given.s3bucket != () { s3::partial_bucket(ctx, given.s3bucket, "spec.s3bucket").connection },
@@ -55,7 +58,8 @@ private fn resolve_2022(ctx, plan) {
     if app.s3 != () {
         s3::refuse_unverified([app.s3]);
         if app.s3.ca != () {
-            refuse(`${app.s3.field}.tls.verification.server.caCert.secretClass: the 2022 shape has no truststore; use webPki, or today's shape`);
+            refuse(`${app.s3.field}.tls.verification.server.caCert.secretClass: the 2022 shape has no truststore; `
+                + `use webPki, or today's shape`);
         }
         for class in secrets::classes(ctx, [app.s3]).credentials {
             app.storage.push(secrets::mounted(class, "s3-credentials", "/stackable/secrets", #{ scope: class.scope }));
@@ -87,7 +91,8 @@ private fn check(ctx, plan, given) {
         }
     }
     if ctx.object.metadata.annotations?["spark-application.template.merge"] == "true" {
-        problems::no_effect(plan, "metadata.annotations.spark-application.template.merge", "the 2022 shape has no templates");
+        problems::no_effect(plan, "metadata.annotations.spark-application.template.merge",
+            "the 2022 shape has no templates");
     }
 }
 
@@ -140,7 +145,8 @@ private fn properties(ctx, plan, app) {
         "spark.executor.memory": given.executor?.memory,
         "spark.executor.instances": given.executor?.instances,
     };
-    prefixed(compact(fixed), "spark.kubernetes.") + s3_properties(app.s3) + conf::of_user(ctx, plan, app.spec, app.labels) + compact(sizes)
+    prefixed(compact(fixed), "spark.kubernetes.") + s3_properties(app.s3)
+        + conf::of_user(ctx, plan, app.spec, app.labels) + compact(sizes)
 }
 
 private fn s3_properties(connection) {

@@ -102,7 +102,8 @@ private fn init_containers(ctx, app, role) {
         scripts.job = (logging::capture(ctx, role, "job") + dependencies::copy_job_files()).join("\n");
     }
     if !app.spec.deps.requirements.is_empty() {
-        scripts.requirements = (logging::capture(ctx, role, "requirements") + dependencies::install_requirements(app.spec)).join("\n");
+        let lines = logging::capture(ctx, role, "requirements") + dependencies::install_requirements(app.spec);
+        scripts.requirements = lines.join("\n");
     }
     if !app.classes.authorities.is_empty() {
         scripts.tls = truststore_commands(ctx, app).join("\n");

@@ -3,13 +3,14 @@
 import "stackable/problems" as problems;
 
 const ONLY_2022 = #{
-    spec: ["version", "sparkImagePullPolicy", "sparkImagePullSecrets", "s3bucket", "stopped", "config", "configOverrides",
-        "envOverrides", "cliOverrides"],
+    spec: ["version", "sparkImagePullPolicy", "sparkImagePullSecrets", "s3bucket", "stopped", "config",
+        "configOverrides", "envOverrides", "cliOverrides"],
     role: ["cores", "coreLimit", "memory", "instances", "nodeSelector", "volumeMounts"],
 };
 const ONLY_TODAY = #{
     spec: ["job", "s3connection", "logFileDirectory", "vectorAggregatorConfigMapName"],
-    role: ["config", "configOverrides", "envOverrides", "cliOverrides", "jvmArgumentOverrides", "podOverrides", "replicas"],
+    role: ["config", "configOverrides", "envOverrides", "cliOverrides", "jvmArgumentOverrides", "podOverrides",
+        "replicas"],
 };
 
 fn is_2022(ctx) {
@@ -35,7 +36,8 @@ fn check(ctx, plan) {
         refuse(`spec.mode: ${to_json(spec.mode)} is not a deploy mode; write "cluster"`);
     }
     if spec.mode == "client" {
-        plan.event("Warning", "Unsupported", `spec.mode: "client" is passed on, but has no driver pod to follow; write "cluster"`);
+        plan.event("Warning", "Unsupported",
+            `spec.mode: "client" is passed on, but has no driver pod to follow; write "cluster"`);
     }
 }
 

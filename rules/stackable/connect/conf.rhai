@@ -12,9 +12,11 @@ import "stackable/truststore" as truststore;
 const POD_NAME = "spark.kubernetes.driver.pod.name";
 const MIN_HEAP_MIB = 512;
 
-// #{ file, flags }. Stackable's image fills in placeholders in the file; on `plain`, those values are flags for the shell to fill in.
+// #{ file, flags }. Stackable's image fills in placeholders in the file.
+// On `plain` those values become flags, for the shell to fill in.
 fn split(ctx, model) {
-    let conf = generated(ctx, model) + role::file(model.server, "spark-defaults.conf") + role::file(model.executor, "spark-defaults.conf");
+    let conf = generated(ctx, model) + role::file(model.server, "spark-defaults.conf")
+        + role::file(model.executor, "spark-defaults.conf");
     let file = #{};
     let flags = #{};
     for key in conf.keys() {
@@ -33,10 +35,11 @@ fn split(ctx, model) {
 private fn generated(ctx, model) {
     let name = ctx.object.metadata.name;
     let executor = model.executor.config.resources;
+    let heap = resources::heap(model.server.config.resources.memory.limit, true);
     let trust = truststore::java_options(model.classes);
     let conf = #{
         "spark.driver.host": `${name}-server-headless`,
-        "spark.driver.memory": `${max(resources::heap(model.server.config.resources.memory.limit, true), global::MIN_HEAP_MIB)}m`,
+        "spark.driver.memory": `${max(heap,  global::MIN_HEAP_MIB)}m`,
         "spark.driver.defaultJavaOptions": java_options(model.server),
         "spark.driver.extraJavaOptions": if !trust.is_empty() { trust.join(" ") },
         "spark.executor.memory": resources::spark_size(executor.memory.limit),
@@ -68,7 +71,8 @@ private fn generated(ctx, model) {
 // Apache ships the server from Spark 4 on.
 private fn server_jar(ctx, product) {
     if !platform::is_plain(ctx) {
-        return #{ "spark.driver.extraClassPath": `/stackable/spark/extra-jars/*:/stackable/spark/connect/spark-connect-${product}.jar` };
+        let jar = `/stackable/spark/connect/spark-connect-${product}.jar`;
+        return #{ "spark.driver.extraClassPath": `/stackable/spark/extra-jars/*:${jar}` };
     }
     #{
         "spark.jars.ivy": "/ivy2",

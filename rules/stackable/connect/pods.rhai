@@ -31,7 +31,8 @@ private fn connect_pod(ctx, model, role, template, env, vars) {
     let storage = storage(model.classes);
     let commands = truststore::commands(ctx, model.classes, "/stackable/secrets", "pem");
     let init_containers = if !commands.is_empty() {
-        [render("stackable/connect/truststore-container.yaml.j2", #{ image: model.image, script: commands.join("\n"), storage: storage })]
+        [render("stackable/connect/truststore-container.yaml.j2",
+            #{ image: model.image, script: commands.join("\n"), storage: storage })]
     };
     overrides::on_pod(render(`stackable/connect/${template}.yaml.j2`, vars + #{
         name: ctx.object.metadata.name,
@@ -49,7 +50,8 @@ private fn storage(classes) {
         all.push(secrets::credentials(class, `${class.name}-s3-credentials`));
     }
     for class in classes.authorities {
-        all.push(secrets::mounted(class, `${class.name}-ca-cert`, `/stackable/secrets/${class.name}`, #{ "provision-parts": "public" }));
+        all.push(secrets::mounted(class, `${class.name}-ca-cert`, `/stackable/secrets/${class.name}`,
+            #{ "provision-parts": "public" }));
     }
     all + [pod::scratch("stackable-truststore", "/stackable/truststore", #{})]
 }
@@ -61,7 +63,8 @@ private fn server_script(ctx, flags) {
     let args = ctx.object.spec.args ?? [];
     if platform::is_plain(ctx) {
         let submit = [
-            "exec", platform::program(ctx, "bin/spark-submit"), "--class org.apache.spark.sql.connect.service.SparkConnectServer",
+            "exec", platform::program(ctx, "bin/spark-submit"),
+            "--class org.apache.spark.sql.connect.service.SparkConnectServer",
             "--name", ctx.object.metadata.name, client_mode, defaults,
         ];
         return (submit + shell::conf_flags(flags) + args).join(" ");

@@ -29,12 +29,14 @@ fn resolve(ctx, plan) {
             server: labels::full(identity, image.version, "server", "default"),
             executor: labels::full(identity, image.version, "executor", "default"),
         },
-        server: role::build(plan, resources::defaults("250m", "1", "1024Mi"), [#{ given: spec.server, field: "spec.server" }]),
+        server: role::build(plan, resources::defaults("250m", "1", "1024Mi"),
+            [#{ given: spec.server, field: "spec.server" }]),
         executor: role::build(plan, executor_defaults, [#{ given: spec.executor, field: "spec.executor" }]),
     };
     logging::check_vector(ctx, plan, [model.server], spec.vectorAggregatorConfigMapName);
     if model.executor.config.logging?.enableVectorAgent == true {
-        problems::no_effect(plan, "spec.executor.config.logging.enableVectorAgent", "a Connect server's executors have no sidecar");
+        problems::no_effect(plan, "spec.executor.config.logging.enableVectorAgent",
+            "a Connect server's executors have no sidecar");
     }
     freeze(model)
 }
@@ -55,7 +57,8 @@ private fn connectors(ctx, plan, given) {
     let logins = found.classes.credentials.map(|class| class.name);
     for class in found.classes.authorities {
         if class.name in logins {
-            refuse(`${class.field}: "${class.name}" also holds credentials, and both would be mounted at one path; use two classes`);
+            refuse(`${class.field}: "${class.name}" also holds credentials, and both would be mounted at one path; `
+                + `use two classes`);
         }
     }
     found
@@ -81,7 +84,8 @@ fn children(ctx, plan, model) {
         render("stackable/config-map.yaml.j2", #{
             name: server,
             labels: own,
-            files: files(ctx, model.server) + #{ "spark-defaults.conf": conf.file, "template.yaml": to_yaml(pods::executor(ctx, model)) },
+            files: files(ctx, model.server)
+                + #{ "spark-defaults.conf": conf.file, "template.yaml": to_yaml(pods::executor(ctx, model)) },
         }),
         listener::child(ctx, plan, #{ name: server, labels: own, ports: global::PORTS },
             ctx.object.spec.server?.roleConfig, "spec.server.roleConfig"),

@@ -55,7 +55,8 @@ private fn spark_defaults(ctx, model, role) {
     let text = "";
     for key in conf.keys().sorted() {
         if !key.matches(`^[\w*][^\s=:\\]*$`) {
-            refuse(`spec.sparkConf or ${role.field}.configOverrides: ${to_json(key)} is not a property's name; leave out blanks, "=" and ":"`);
+            refuse(`spec.sparkConf or ${role.field}.configOverrides: ${to_json(key)} is not a property's name; `
+                + `leave out blanks, "=" and ":"`);
         }
         let value = conf[key].replaced("\\", "\\\\").replaced("\n", "\\n").replaced("\r", "\\r");
         text += `${key} ${if value.matches(`^[\s=:]`) { "\\" } else { "" }}${value}` + "\n";
@@ -116,5 +117,7 @@ private fn script(ctx, classes) {
     } else {
         platform::program(ctx, "sbin/start-history-server.sh")
     };
-    (lines + platform::diagnostics(ctx) + [`${start} --properties-file /stackable/spark/conf/spark-defaults.conf`]).join("\n")
+    lines += platform::diagnostics(ctx);
+    lines.push(`${start} --properties-file /stackable/spark/conf/spark-defaults.conf`);
+    lines.join("\n")
 }

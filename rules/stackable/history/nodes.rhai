@@ -48,7 +48,8 @@ private fn role_groups(ctx, plan, identity) {
             refuse(`${field}: is part of the name of a StatefulSet; use up to ${room} of a-z, 0-9 and "-"`);
         }
         let given = nodes.roleGroups[name];
-        let role = role::build(plan, defaults, [#{ given: nodes, field: "spec.nodes" }, #{ given: given, field: field }]);
+        let role = role::build(plan, defaults,
+            [#{ given: nodes, field: "spec.nodes" }, #{ given: given, field: field }]);
         groups.push(role + #{ group: name, name: prefix + name, replicas: given?.replicas });
     }
     groups
@@ -58,10 +59,12 @@ private fn role_groups(ctx, plan, identity) {
 private fn check_one_cleaner(groups) {
     let cleaners = groups.filter(|group| group.config.cleaner == true);
     if cleaners.len() > 1 {
-        refuse(`${cleaners[1].field}.config.cleaner: the group "${cleaners[0].group}" cleans too; set it on one group only`);
+        refuse(`${cleaners[1].field}.config.cleaner: the group "${cleaners[0].group}" cleans too; `
+            + `set it on one group only`);
     }
     if (cleaners.get(0)?.replicas ?? 1) > 1 {
-        refuse(`${cleaners[0].field}.replicas: a group with config.cleaner may have one replica; give the cleaner a group of its own`);
+        refuse(`${cleaners[0].field}.replicas: a group with config.cleaner may have one replica; `
+            + `give the cleaner a group of its own`);
     }
 }
 

@@ -6,7 +6,8 @@ import "stackable/labels" as labels;
 // The children's names add to it, and must remain names of Services.
 fn check_name(ctx) {
     if !ctx.object.metadata.name.matches(`^[a-z]([a-z0-9-]{0,38}[a-z0-9])?$`) {
-        refuse(`metadata.name: is part of the names of Services; use up to 40 of a-z, 0-9 and "-", starting with a letter`);
+        refuse(`metadata.name: is part of the names of Services; `
+            + `use up to 40 of a-z, 0-9 and "-", starting with a letter`);
     }
 }
 

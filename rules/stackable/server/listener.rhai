@@ -3,7 +3,11 @@
 import "stackable/labels" as labels;
 import "stackable/platform" as platform;
 
-const SERVICE_TYPES = #{ "cluster-internal": "ClusterIP", "external-unstable": "NodePort", "external-stable": "LoadBalancer" };
+const SERVICE_TYPES = #{
+    "cluster-internal": "ClusterIP",
+    "external-unstable": "NodePort",
+    "external-stable": "LoadBalancer",
+};
 
 // `listener` is #{ name, labels, ports: [#{ name, port }] }.
 fn child(ctx, plan, listener, role_config, field) {
@@ -13,7 +17,8 @@ fn child(ctx, plan, listener, role_config, field) {
     }
     let type = global::SERVICE_TYPES[class];
     if type == () {
-        plan.event("Warning", "NoEffect", `${field}.listenerClass: ${to_json(class)} means nothing on the plain platform, `
+        plan.event("Warning", "NoEffect",
+            `${field}.listenerClass: ${to_json(class)} means nothing on the plain platform, `
             + "so the Service is a ClusterIP; use cluster-internal, external-unstable or external-stable");
     }
     render("stackable/server/listener-service.yaml.j2",

@@ -21,7 +21,11 @@ fn customised(ctx, plan, children) {
             continue;
         }
         let before = children[place].metadata.labels;
-        let typed = if given.kind == "Listener" { copy(compact(given)) } else { problems::typed(plan, given, given.kind, field) };
+        let typed = if given.kind == "Listener" {
+            copy(compact(given))
+        } else {
+            problems::typed(plan, given, given.kind, field)
+        };
         children[place] = overrides::on_object(children[place], typed);
         for label in [labels::MANAGED_BY, global::GROUP] {
             labels::check_kept(children[place].metadata.labels, before, label, field);
@@ -36,7 +40,8 @@ private fn place_of(ctx, children, given) {
         return ();
     }
     for (child, place) in children {
-        if child.apiVersion == given.apiVersion && child.kind == given.kind && child.metadata.name == given.metadata?.name {
+        if child.apiVersion == given.apiVersion && child.kind == given.kind
+            && child.metadata.name == given.metadata?.name {
             return place;
         }
     }
@@ -114,7 +119,8 @@ private fn delete_inherited_orphans(ctx, plan, children, identity) {
     for kind in kinds {
         for live in ctx.children(kind) {
             let inherited = live.metadata.annotations?["firesteel.dev/applied"] == ();
-            if inherited && `${kind}/${live.metadata.name}` !in wanted && live.metadata.labels + identity == live.metadata.labels {
+            let labelled = live.metadata.labels + identity == live.metadata.labels;
+            if inherited && labelled && `${kind}/${live.metadata.name}` !in wanted {
                 plan.delete(live);
             }
         }

@@ -191,3 +191,11 @@ steps:
   - allow: Job/pi
   - advance: 10m
   - {expect: SparkApplication.spark.stackable.tech/pi, has: {status: {phase: Unknown}}}
+---
+name: the first status does not hide a driver that is already running
+given:
+  - file: objects/application.yaml
+  - {file: objects/driver.yaml, with: {status: {phase: Running}}}
+steps:
+  - {expect: SparkApplication.spark.stackable.tech/pi, history: {status.phase: [Running]}}
+  - {expect: Job, created: 0}
