@@ -53,7 +53,9 @@ fn a_client_queries_the_connect_server_until_it_is_stopped() {
     site.reach(SERVER, "/status/conditions/0/status", "True", &[]);
 
     assert_eq!(site.query("sql-server", "select sum(id) from range(1000)"), "499500");
-    assert_eq!(site.query("sql-server", "select '${spark.hadoop.fs.s3a.access.key}'"), "read by the $pod");
+    let command = site.kubectl(&["exec", "sql-server-0", "--", "cat", "/proc/1/cmdline"]);
+    assert!(command.contains("\0spark.hadoop.fs.s3a.access.key=read by the $pod\0"), "{command}");
+    assert!(!site.kubectl(&["logs", "sql-server-0", "--all-containers"]).contains("read by the"));
 
     site.kubectl(&["patch", SERVER, "--type=merge", "-p", r#"{"spec": {"clusterOperation": {"stopped": true}}}"#]);
     site.until("the server and its executors to go", || site.list("pods", "").is_empty().then_some(()));
