@@ -18,7 +18,7 @@ fn reconcile(ctx, plan) {
     runs::release_all(ctx, plan);
     if ctx.object.spec.suspend == true { return; }
 
-    let invalid = ctx.errors.find(|error| error.source == "rule" || error.source == "policy" && error.kind != "SparkApplication");
+    let invalid = ctx.errors.find(|error| condemns_schedule(error));
     if invalid != () {
         return plan.status(status + #{ scheduleState: "FailedValidation", reason: invalid.message, nextRun: () });
     }
@@ -30,7 +30,8 @@ fn reconcile(ctx, plan) {
     plan.annotate(global::TIMETABLE, timetable);
 
     // With no note, `nextRun` is Kubeflow's, and stands.
-    let changes = if status.nextRun == () || status.scheduleState == "FailedValidation" || (noted ?? timetable) != timetable {
+    let is_edited = noted != () && noted != timetable;
+    let changes = if is_edited || status.nextRun == () || status.scheduleState == "FailedValidation" {
         #{ nextRun: next_slot(ctx, ctx.now), reason: () }
     } else if ctx.now < time(status.nextRun) {
         plan.wake_at(time(status.nextRun));
@@ -49,7 +50,8 @@ fn fire(ctx, plan, slot) {
         // It may be this slot's own run, which the cache has yet to show.
         plan.require_absent("SparkApplication", runs::name_for(ctx, slot));
         plan.event("Warning", "ScheduledRunSkipped",
-            `Skipped the run due at ${slot}: concurrencyPolicy is Forbid, and ${unfinished[0].metadata.name} has not finished`);
+            `Skipped the run due at ${slot}: concurrencyPolicy is Forbid, `
+                + `and ${unfinished[0].metadata.name} has not finished`);
         return #{ nextRun: next_slot(ctx, ctx.now), reason: () };
     }
 
@@ -57,7 +59,8 @@ fn fire(ctx, plan, slot) {
     if policy == "Replace" && ctx.errors.is_empty() {
         for run in unfinished {
             plan.delete(run);
-            plan.event("Normal", "ScheduledRunReplaced", `Deleted unfinished run ${run.metadata.name}: concurrencyPolicy is Replace`);
+            plan.event("Normal", "ScheduledRunReplaced",
+                `Deleted unfinished run ${run.metadata.name}: concurrencyPolicy is Replace`);
         }
     }
     plan.create(runs::manifest(ctx, slot), #{ controller: false });
@@ -76,12 +79,14 @@ fn record(ctx, plan, status, run) {
 
     if name == status.lastRunName {
         plan.event("Warning", "ScheduledRunSkipped",
-            `Skipped the run due at ${slot}: its name, ${name}, is taken; use a finer scheduledSparkApplicationTimestampPrecision`);
+            `Skipped the run due at ${slot}: its name, ${name}, is taken; `
+                + `use a finer scheduledSparkApplicationTimestampPrecision`);
     } else {
         plan.event("Normal", "ScheduledRunStarted", `Created run ${name}, due at ${slot}`);
         let following = next_slot(ctx, slot);
         if following != () && following <= ctx.now {
-            plan.event("Warning", "ScheduledRunSkipped", `Skipped the runs due from ${following} until now: ${name} makes up for them`);
+            plan.event("Warning", "ScheduledRunSkipped",
+                `Skipped the runs due from ${following} until now: ${name} makes up for them`);
         }
     }
     plan.status(status + #{
@@ -91,6 +96,9 @@ fn record(ctx, plan, status, run) {
         reason: (),
     });
 }
+
+// Rather than one of its runs.
+fn condemns_schedule(error) { error.source == "rule" || error.source == "policy" && error.kind != "SparkApplication" }
 
 // () if the schedule is not valid.
 fn next_slot(ctx, after) {

@@ -15,7 +15,9 @@ fn observe(ctx, plan, app) {
     if end == () && pod.metadata.deletionTimestamp != () {
         // The timestamp is when its grace period ends. Until then an exit code may still come.
         let grace_ends = time(pod.metadata.deletionTimestamp);
-        if ctx.now >= grace_ends { return lost(ctx, plan, `Driver pod ${name} was deleted, marking application as Failing`); }
+        if ctx.now >= grace_ends {
+            return lost(ctx, plan, `Driver pod ${name} was deleted, marking application as Failing`);
+        }
         plan.wake_at(grace_ends);
     }
 
@@ -24,7 +26,7 @@ fn observe(ctx, plan, app) {
         "Running" => "RUNNING",
         _ => "UNKNOWN",
     };
-    let changes = #{ sparkApplicationId: pod.metadata.labels?["spark-app-selector"] ?? state::stored(ctx).sparkApplicationId };
+    let changes = compact(#{ sparkApplicationId: pod.metadata.labels?["spark-app-selector"] });
     if seen == "SUBMITTED" {
         let overdue = pending::watch_driver(ctx, plan, pod);
         if overdue != () {
@@ -89,7 +91,9 @@ fn failure(pod) {
     };
     for init in pod.status.initContainerStatuses ?? [] {
         let exit_code = init.state?.terminated?.exitCode ?? 0;
-        if ended == () && exit_code != 0 { message += `; init container ${init.name} failed with ExitCode: ${exit_code}`; }
+        if ended == () && exit_code != 0 {
+            message += `; init container ${init.name} failed with ExitCode: ${exit_code}`;
+        }
     }
     if pod.status.message != () { message += `; ${pod.status.reason ?? "pod"}: ${pod.status.message}`; }
     message

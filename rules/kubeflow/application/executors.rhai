@@ -69,7 +69,7 @@ fn announce_executor(plan, pod, seen) {
 
 fn how_it_failed(pod) {
     let containers = pod.status.containerStatuses ?? [];
-    let ended = containers.find(|container| container.name in ["spark-kubernetes-executor", "executor"])?.state?.terminated
-        ?? #{ exitCode: -1, reason: "Unknown (Container not Found)" };
+    let main = containers.find(|container| container.name in ["spark-kubernetes-executor", "executor"]);
+    let ended = main?.state?.terminated ?? #{ exitCode: -1, reason: "Unknown (Container not Found)" };
     `ExitCode: ${ended.exitCode}, Reason: ${ended.reason ?? ""}, Pod Message: ${pod.status.message ?? ""}`
 }

@@ -1,4 +1,4 @@
-// Which attempt is which, and which spec it runs. Kubeflow's status has no field for that, so the submission id says it:
+// Which attempt is which, and which spec it runs. Kubeflow's status has no field for that, so the id says it:
 //
 //   1f0c9a2e-77b1-8c3d-9e41-5a1d0c7be203
 //   └─── from the last id ─┘└ the spec ┘      the 8 (the UUID's version) tells it from Kubeflow's random ids
@@ -47,12 +47,13 @@ fn digest(ctx) {
     let spec = ctx.stored.spec;
     let conf = spec.sparkConf ?? #{};
     let dynamic = spec.dynamicAllocation ?? #{};
+    let restart_defaults = #{ type: "Never", onFailureRetryInterval: 5, onSubmissionFailureRetryInterval: 5 };
     let meant = spec + #{
         suspend: (),
         timeToLiveSeconds: (),
         driver: without(spec.driver, filled_in(conf, "driver", false)),
         executor: without(spec.executor, filled_in(conf, "executor", dynamic.enabled != true)),
-        restartPolicy: without(spec.restartPolicy, #{ type: "Never", onFailureRetryInterval: 5, onSubmissionFailureRetryInterval: 5 }),
+        restartPolicy: without(spec.restartPolicy, restart_defaults),
         dynamicAllocation: without(dynamic, #{ enabled: false, shuffleTrackingEnabled: true }),
     };
     sha256(without(meant, #{ type: "Scala", mode: "cluster" })).sub_string(0, 12)

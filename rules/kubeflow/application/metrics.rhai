@@ -52,4 +52,6 @@ fn outcome(plan, result, status, labels) {
 fn app_labels(ctx) { series::labels(ctx, ctx.object.metadata.labels ?? #{}) }
 
 // The labels that its executor pods have, which are not worth caching for every one of them.
-fn executor_labels(ctx) { series::labels(ctx, (ctx.object.metadata.labels ?? #{}) + (ctx.object.spec.executor?.labels ?? #{})) }
+fn executor_labels(ctx) {
+    series::labels(ctx, (ctx.object.metadata.labels ?? #{}) + (ctx.object.spec.executor?.labels ?? #{}))
+}

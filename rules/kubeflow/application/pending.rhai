@@ -21,7 +21,9 @@ fn watch_driver(ctx, plan, pod) {
     if obstacle == () && !pods::is_gated(pod) && has_passed(ctx, plan, since + global::PATIENCE_SECONDS) {
         obstacle = `still pending after ${global::PATIENCE_SECONDS} seconds; see "kubectl describe pod ${name}"`;
     }
-    if obstacle != () { plan.event("Warning", "SparkDriverNotStarting", `Driver ${name} has not started: ${obstacle}`); }
+    if obstacle != () {
+        plan.event("Warning", "SparkDriverNotStarting", `Driver ${name} has not started: ${obstacle}`);
+    }
 
     let seconds = deadline(ctx);
     if seconds > 0 && has_passed(ctx, plan, since + state::bounded_wait(seconds)) {
@@ -35,7 +37,9 @@ fn warn_of_job(ctx, plan, job, submitters) {
     if submitters.is_empty() && has_passed(ctx, plan, time(job.metadata.creationTimestamp) + global::PATIENCE_SECONDS) {
         obstacle = `it has no pod after ${global::PATIENCE_SECONDS} seconds; see "kubectl describe job ${name}"`;
     }
-    if obstacle != () { plan.event("Warning", "SparkSubmitterNotStarting", `Job ${name} has not started: ${obstacle}`); }
+    if obstacle != () {
+        plan.event("Warning", "SparkSubmitterNotStarting", `Job ${name} has not started: ${obstacle}`);
+    }
 }
 
 fn missed_deadline(ctx) { state::error_message(ctx).starts_with(global::OVERDUE) }
@@ -48,7 +52,8 @@ fn deadline(ctx) {
 fn deadline_problems(ctx) {
     let own = ctx.object.metadata.annotations?[global::DEADLINE];
     if own == () || is_seconds(own) { return []; }
-    [`metadata.annotations["${global::DEADLINE}"]: "${own}" is not a number of seconds; write "300", or "0" for no deadline`]
+    [`metadata.annotations["${global::DEADLINE}"]: "${own}" is not a number of seconds; `
+        + `write "300", or "0" for no deadline`]
 }
 
 fn is_seconds(text) { `${text}`.matches("^[0-9]{1,10}$") }

@@ -24,7 +24,8 @@ fn problems(ctx, app) {
             // In thousandths, as Kubernetes counts: 0.1 + 0.2 must fit in 0.3.
             if round((need + quantity(`${used}`)) * 1000.0) > round(quantity(`${hard}`) * 1000.0) {
                 found.push(`failed to validate resource quota "${app.metadata.namespace}/${quota.metadata.name}": `
-                    + `the driver and its first executors need ${amount(resource, need)} of ${resource}, and ${used} of ${hard} is in use`);
+                    + `the driver and its first executors need ${amount(resource, need)} of ${resource}, `
+                    + `and ${used} of ${hard} is in use`);
             }
         }
     }

@@ -14,7 +14,9 @@ fn is_known(state) {
 }
 
 // Changes for `enter` that forget the last run, and that forget how many there were.
-fn without_run() { #{ sparkApplicationId: (), errorMessage: (), driverInfo: #{}, executorState: (), terminationTime: () } }
+fn without_run() {
+    #{ sparkApplicationId: (), errorMessage: (), driverInfo: #{}, executorState: (), terminationTime: () }
+}
 fn without_attempts() { #{ submissionAttempts: (), executionAttempts: (), lastSubmissionAttemptTime: () } }
 
 // Seconds that can be added to a time: the CRD allows any 64-bit number, and a century is as good as never.
@@ -26,7 +28,11 @@ fn enter(ctx, plan, state, changes) {
     if state == before && changes.is_empty() { return; }
 
     let old = stored(ctx);
-    let message = if "errorMessage" in changes { changes.remove("errorMessage") } else { old.applicationState?.errorMessage };
+    let message = if "errorMessage" in changes {
+        changes.remove("errorMessage")
+    } else {
+        old.applicationState?.errorMessage
+    };
     changes.applicationState = #{ state: state, errorMessage: message };
     changes.driverInfo = changes.driverInfo ?? old.driverInfo ?? #{};
     let updated = old + changes;
@@ -34,16 +40,21 @@ fn enter(ctx, plan, state, changes) {
 
     let name = ctx.stored.metadata.name;
     if before == "" {
-        plan.event("Normal", "SparkApplicationAdded", `SparkApplication ${name} was added, enqueuing it for submission`);
+        plan.event("Normal", "SparkApplicationAdded",
+            `SparkApplication ${name} was added, enqueuing it for submission`);
     }
     if state != before { metrics::on_entering(ctx, plan, before, state, updated); }
-    if state != before || state == "SUBMISSION_FAILED" { announce(plan, `SparkApplication ${name}`, before, state, message ?? ""); }
+    if state != before || state == "SUBMISSION_FAILED" {
+        announce(plan, `SparkApplication ${name}`, before, state, message ?? "");
+    }
 }
 
 fn announce(plan, subject, before, state, message) {
     switch state {
-        "SUBMITTED" if !is_live(before) => plan.event("Normal", "SparkApplicationSubmitted", `${subject} was submitted successfully`),
-        "SUBMISSION_FAILED" => plan.event("Warning", "SparkApplicationSubmissionFailed", `failed to submit ${subject}: ${message}`),
+        "SUBMITTED" if !is_live(before) =>
+            plan.event("Normal", "SparkApplicationSubmitted", `${subject} was submitted successfully`),
+        "SUBMISSION_FAILED" =>
+            plan.event("Warning", "SparkApplicationSubmissionFailed", `failed to submit ${subject}: ${message}`),
         "COMPLETED" => plan.event("Normal", "SparkApplicationCompleted", `${subject} completed`),
         "FAILED" => plan.event("Warning", "SparkApplicationFailed", `${subject} failed: ${message}`),
         "PENDING_RERUN" => plan.event("Warning", "SparkApplicationPendingRerun", `${subject} is pending rerun`),

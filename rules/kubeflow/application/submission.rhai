@@ -49,7 +49,8 @@ fn record_success(ctx, plan, app, attempt, pod) {
 
 fn record_failure(ctx, plan, app, attempt, message) {
     require_no_driver(ctx, plan, app);
-    state::enter(ctx, plan, "SUBMISSION_FAILED", counted(ctx, attempt, launch::driver_name(ctx, app)) + #{ errorMessage: message });
+    let changes = counted(ctx, attempt, launch::driver_name(ctx, app));
+    state::enter(ctx, plan, "SUBMISSION_FAILED", changes + #{ errorMessage: message });
 }
 
 // The changes to the status that every attempt makes.

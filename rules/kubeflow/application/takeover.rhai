@@ -4,7 +4,8 @@ import "identity" as identity;
 import "state" as state;
 
 // The spec first seen counts as the one being run: a takeover restarts nothing.
-// True if the pass should end here, so that the note is stored before the state moves. A refusal never holds up tracking.
+// True if the pass should end here, so that the note is stored before the state moves.
+// A refusal never holds up tracking.
 fn note_spec(ctx, plan) {
     if !identity::has_attempt(ctx) || identity::recorded_digest(ctx) != () { return false; }
     let status = state::stored(ctx);

@@ -46,7 +46,8 @@ fn warn_if_stuck(ctx, plan, child) {
     let deleted = child.metadata.deletionTimestamp;
     if deleted != () && pending::has_passed(ctx, plan, time(deleted) + global::OVERDUE_SECONDS) {
         plan.event("Warning", "SparkApplicationTeardownStuck",
-            `${child.metadata.name} was deleted but is still there, and no new run can start; check its node and its finalizers`);
+            `${child.metadata.name} was deleted but is still there, and no new run can start; `
+                + `check its node and its finalizers`);
     }
 }
 

@@ -46,7 +46,8 @@ fn follow_job(ctx, plan, app, attempt, job, pod) {
     let completed = submit_job::completed(job);
     // However the Job fares, a spark-submit that is still going may yet create the driver.
     let failure = if !completed && !submitters.some(|pod| pod.status?.phase == "Running") {
-        submit_job::failure(ctx, job) ?? if job.metadata.deletionTimestamp != () { `Job ${job.metadata.name} was deleted` }
+        let deleted = job.metadata.deletionTimestamp != ();
+        submit_job::failure(ctx, job) ?? if deleted { `Job ${job.metadata.name} was deleted` }
     };
 
     // spark-submit creates the pod first, and deletes it again if the rest fails. A pod that it left in place may
@@ -54,7 +55,8 @@ fn follow_job(ctx, plan, app, attempt, job, pod) {
     let stands = pod != () && (pod.metadata.deletionTimestamp == () || driver::end_of(pod) == "SUCCEEDING");
     if pod != () && completed || stands && (failure != () || !pending::is_pending(pod)) {
         if failure != () {
-            plan.event("Warning", "SparkSubmitterFailed", `spark-submit created driver ${pod.metadata.name}, then failed: ${failure}`);
+            plan.event("Warning", "SparkSubmitterFailed",
+                `spark-submit created driver ${pod.metadata.name}, then failed: ${failure}`);
         }
         submission::record_success(ctx, plan, app, attempt, pod);
     } else if completed || failure != () {

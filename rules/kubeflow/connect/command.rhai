@@ -3,7 +3,10 @@
 import "roles" as roles;
 
 // Spark sets these on executors itself, and refuses to start if they are configured.
-const SPARKS_LABELS = ["spark-role", "spark-app-selector", "spark-app-name", "spark-version", "spark-exec-id", "spark-exec-resourceprofile-id"];
+const SPARKS_LABELS = [
+    "spark-role", "spark-app-selector", "spark-app-name", "spark-version",
+    "spark-exec-id", "spark-exec-resourceprofile-id",
+];
 
 fn line(ctx, pod_name, has_executor_template) {
     let conf = conf(ctx, pod_name, has_executor_template);
@@ -36,7 +39,7 @@ fn conf(ctx, pod_name, has_executor_template) {
     for key in spec.hadoopConf?.keys() ?? [] {
         conf[if key.starts_with("spark.hadoop.") { key } else { `spark.hadoop.${key}` }] = spec.hadoopConf[key];
     }
-    conf += copy(prefixed(labels, "spark.kubernetes.driver.label.") + prefixed(labels, "spark.kubernetes.executor.label."));
+    for role in ["driver", "executor"] { conf += copy(prefixed(labels, `spark.kubernetes.${role}.label.`)); }
     conf += copy(compact(#{
         "spark.driver.cores": spec.server?.cores,
         "spark.driver.memory": given(spec.server?.memory),

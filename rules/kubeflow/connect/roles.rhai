@@ -1,7 +1,10 @@
 // What the server and its executors have in common. A role is "server" or "executor".
 
 fn own_labels(ctx) {
-    #{ "sparkoperator.k8s.io/launched-by-spark-operator": "true", "sparkoperator.k8s.io/connect-name": ctx.stored.metadata.name }
+    #{
+        "sparkoperator.k8s.io/launched-by-spark-operator": "true",
+        "sparkoperator.k8s.io/connect-name": ctx.stored.metadata.name,
+    }
 }
 
 // The role's pod template as `conform` reads it: `#{ value, unknown, errors }`.

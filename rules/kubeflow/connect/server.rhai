@@ -19,7 +19,8 @@ fn labels(ctx, spark_version) {
 fn executor_template(ctx) {
     let given = merge(roles::template(ctx, "executor"), #{ metadata: #{ labels: #{ "spark-role": "executor" } } });
     let value = ctx.embed(given);
-    #{ value: value, needed: ctx.object.spec.executor?.template != () || value.spec != given.spec || value.metadata != given.metadata }
+    let is_edited = value.spec != given.spec || value.metadata != given.metadata;
+    #{ value: value, needed: is_edited || ctx.object.spec.executor?.template != () }
 }
 
 fn config_map(ctx, executor_template) {

@@ -40,7 +40,9 @@ fn ports(given) {
     let ports = global::PORTS.map(|usual| usual + #{ protocol: "TCP", targetPort: usual.port });
     for port in given {
         let index = ports.index_of(|usual| usual.name == port.name);
-        if index < 0 { index = ports.index_of(|usual| usual.port == port.port && usual.protocol == (port.protocol ?? "TCP")); }
+        if index < 0 {
+            index = ports.index_of(|usual| usual.port == port.port && usual.protocol == (port.protocol ?? "TCP"));
+        }
 
         // Go clients write a missing target port as 0.
         let port = compact(port + #{ targetPort: if port.targetPort != 0 { port.targetPort } });

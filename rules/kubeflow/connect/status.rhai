@@ -33,7 +33,9 @@ fn report(ctx, plan, pod) {
     });
     if old == status { return; }
     plan.status(status + #{ lastUpdateTime: now });
-    if verdict.trouble == true && verdict.message != previous?.message { plan.event("Warning", "SparkConnectNotReady", verdict.message); }
+    if verdict.trouble == true && verdict.message != previous?.message {
+        plan.event("Warning", "SparkConnectNotReady", verdict.message);
+    }
 }
 
 fn judge(ctx, pod) {
@@ -42,7 +44,8 @@ fn judge(ctx, pod) {
     // A policy decides only on new pods: it says nothing of a server that is already there.
     let error = ctx.errors.find(|error| pod == () || !(error.source in ["policy", "policy-bug"]));
     if error != () {
-        #{ state: if error.source in ["rule", "policy"] { "Failed" } else { "NotReady" }, message: error.message, trouble: true }
+        let state = if error.source in ["rule", "policy"] { "Failed" } else { "NotReady" };
+        #{ state: state, message: error.message, trouble: true }
     } else if serving {
         #{ state: "Ready", message: "Server pod is ready" }
     } else {

@@ -8,14 +8,16 @@ import "spark/version" as version;
 fn problems(ctx) {
     let spec = ctx.object.spec;
     let name = ctx.object.metadata.name;
+    let has_template = spec.server?.template != () || spec.executor?.template != ();
     let found = [];
 
     if name.len() > 56 || !name.matches("^[a-z]([-a-z0-9]*[a-z0-9])?$") {
-        found.push(`invalid SparkConnect name "${name}": use at most 56 lower-case letters, digits and "-", and start with a letter`);
+        found.push(`invalid SparkConnect name "${name}": `
+            + `use at most 56 lower-case letters, digits and "-", and start with a letter`);
     }
     if (spec.sparkVersion ?? "") == "" {
         found.push(`spec.sparkVersion: it is required; write the image's version, such as "4.0.4"`);
-    } else if (spec.server?.template != () || spec.executor?.template != ()) && !version::at_least(spec.sparkVersion, 3, 0) {
+    } else if has_template && !version::at_least(spec.sparkVersion, 3, 0) {
         found.push("spec.sparkVersion: pod template feature requires Spark version 3.0.0 or higher");
     }
     for role in ["server", "executor"] { found += role_problems(ctx, role); }
@@ -31,7 +33,8 @@ fn role_problems(ctx, role) {
     }
     let memory = ctx.object.spec[role]?.memory ?? "";
     if !memory.matches("^(?i)([0-9]+(b|[kmgtp]b?)?)?$") {
-        found.push(`spec.${role}.memory: "${memory}" is not a Spark size; write a whole number and a unit, such as "512m" or "2g"`);
+        found.push(`spec.${role}.memory: "${memory}" is not a Spark size; `
+            + `write a whole number and a unit, such as "512m" or "2g"`);
     }
     found
 }
@@ -41,7 +44,8 @@ fn allocation_problems(options) {
     let floor = 0;
     for field in ["minExecutors", "initialExecutors", "maxExecutors"] {
         if (options[field] ?? floor) < floor {
-            return [`spec.dynamicAllocation.${field}: ${options[field]} is below ${floor}; keep 0 <= minExecutors <= initialExecutors <= maxExecutors`];
+            return [`spec.dynamicAllocation.${field}: ${options[field]} is below ${floor}; `
+                + `keep 0 <= minExecutors <= initialExecutors <= maxExecutors`];
         }
         floor = options[field] ?? floor;
     }
@@ -54,6 +58,7 @@ fn warn_of_unknown_fields(ctx, plan) {
         unknown += roles::conformed(ctx, role).unknown.map(|path| `spec.${role}.template.${path}`);
     }
     if !unknown.is_empty() {
-        plan.event("Warning", "SparkConnectFieldIgnored", `not applied, because Kubernetes has no such field: ${unknown.join(", ")}`);
+        plan.event("Warning", "SparkConnectFieldIgnored",
+            `not applied, because Kubernetes has no such field: ${unknown.join(", ")}`);
     }
 }

@@ -9,7 +9,8 @@ fn name_for(ctx, slot) {
     let precision = ctx.settings.scheduledSparkApplicationTimestampPrecision;
     let zeros = global::ZEROS[precision];
     if zeros == () && precision != "minutes" {
-        throw `kubeflow.scheduledSparkApplicationTimestampPrecision: "${precision}" is not nanos, micros, millis, seconds or minutes`;
+        throw `kubeflow.scheduledSparkApplicationTimestampPrecision: "${precision}" `
+            + `is not nanos, micros, millis, seconds or minutes`;
     }
     let stamp = if zeros == () { `${slot.unix / 60}` } else { `${slot.unix}${zeros}` };
     `${ctx.stored.metadata.name}-${stamp}`
@@ -75,7 +76,9 @@ fn keep_newest(plan, all, state, limit) {
 fn newest_first(ctx) {
     let by_age = #{};
     for run in ctx.children("SparkApplication") {
-        if run.metadata.deletionTimestamp == () { by_age[`${run.metadata.creationTimestamp} ${run.metadata.name}`] = run; }
+        if run.metadata.deletionTimestamp == () {
+            by_age[`${run.metadata.creationTimestamp} ${run.metadata.name}`] = run;
+        }
     }
     let all = by_age.values();
     all.reverse();

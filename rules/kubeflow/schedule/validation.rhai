@@ -22,11 +22,14 @@ fn problems(ctx) {
     let name = ctx.object.metadata.name;
     let longest = 63 - (runs::name_for(ctx, ctx.now).len() - name.len());
     if name.len() > longest {
-        found.push(`metadata.name: a run's name must fit in 63 characters with its timestamp; use at most ${longest}, not ${name.len()}`);
+        found.push(`metadata.name: a run's name must fit in 63 characters with its timestamp; `
+            + `use at most ${longest}, not ${name.len()}`);
     } else if !name.matches("^[a-z]([-a-z0-9]*[a-z0-9])?$") {
-        found.push(`invalid ScheduledSparkApplication name "${name}": use lower-case letters, digits and "-", and start with a letter`);
+        found.push(`invalid ScheduledSparkApplication name "${name}": `
+            + `use lower-case letters, digits and "-", and start with a letter`);
     } else {
-        let run = submit_spec::defaulted(#{ metadata: #{ name: name, namespace: ctx.object.metadata.namespace }, spec: spec.template });
+        let metadata = #{ name: name, namespace: ctx.object.metadata.namespace };
+        let run = submit_spec::defaulted(#{ metadata: metadata, spec: spec.template });
         found += submit_spec::admission_problems(run).map(|problem| `spec.template: ${problem}`);
     }
     found
@@ -37,7 +40,9 @@ fn timetable_problems(ctx) {
     let zone = zone(ctx);
     if zone != "Local" && !is_time_zone(zone) { return [`Invalid timezone: unknown time zone ${zone}`]; }
     try {
-        if cron_next(schedule, zone, ctx.now) == () { return [`spec.schedule: "${schedule}" does not fire in the next five years`]; }
+        if cron_next(schedule, zone, ctx.now) == () {
+            return [`spec.schedule: "${schedule}" does not fire in the next five years`];
+        }
     } catch (message) {
         return [message];
     }
