@@ -17,7 +17,9 @@ fn text(conf, key) {
 fn whole(conf, key) {
     let value = text(conf, key)?.trimmed();
     if value == () { return; }
-    if !value.matches(`^[-+]?[0-9]{1,9}$`) { bad(key, `${to_json(value)} is not a whole number; write one such as "2"`); }
+    if !value.matches(`^[-+]?[0-9]{1,9}$`) {
+        bad(key, `${to_json(value)} is not a whole number; write one such as "2"`);
+    }
     parse_int(value)
 }
 

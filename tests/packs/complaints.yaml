@@ -81,3 +81,8 @@ warned:
   - metadata: {annotations: {firesteel.dev/submitter: job}}
     spec: {driver: {memoryLimit: 4g}}
     says: spec.driver.memoryLimit was not applied
+  - {spec: {sparkConf: {spark.app.id: mine}}, says: each attempt gets an id of its own}
+  - spec:
+      sparkConf: {spark.metrics.namespace: mine}
+      monitoring: {exposeDriverMetrics: true, exposeExecutorMetrics: false, prometheus: {jmxExporterJar: /jmx.jar}}
+    says: 'spec.sparkConf["spark.metrics.namespace"] was not applied'

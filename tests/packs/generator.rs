@@ -105,6 +105,10 @@ impl Maker {
         self.maybe(json!({"deps": {"files": ["https://files.example.com/lookup.csv#lookup"]}}));
         self.maybe(json!({"deps": {"pyFiles": ["local:///opt/lib.zip"], "archives": ["local:///opt/env.tgz#env"]}}));
         self.maybe_conf("spark.jars", &["local:///opt/c.jar, local:///opt/d.jar", "local:///opt/app/main.jar", ""]);
+        if kind == "R" {
+            // spark-submit searches an R program's jars for packages, and fails on any that is not on its own disk.
+            patch(&mut self.spec, &json!({"deps": {"jars": null}, "sparkConf": {"spark.jars": null}}));
+        }
         self.maybe_conf("spark.files", &["local:///opt/x.txt,,local:///opt/y.txt", ""]);
         self.maybe_conf("spark.submit.pyFiles", &["local:///opt/a.py, local:///opt/b.py"]);
         self.maybe_conf("spark.pyspark.python", &["/opt/venv/bin/python"]);

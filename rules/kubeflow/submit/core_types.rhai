@@ -16,7 +16,8 @@ const ROLE_FIELDS = #{
     volumeMounts: "VolumeMount",
 };
 
-/// `#{ app, unknown, errors }`: the application without the fields that Kubernetes lacks, their paths, and the mistyped values.
+/// `#{ app, unknown, errors }`: the application without the fields that Kubernetes lacks, their paths, and
+/// the mistyped values.
 fn read(app) {
     let found = #{ unknown: [], errors: [] };
     let types = global::ROLE_FIELDS;
@@ -24,7 +25,9 @@ fn read(app) {
     for role in ["driver", "executor"] {
         let known = #{};
         for field in app.spec[role].keys() {
-            if field in types { known[field] = found.field(app.spec[role][field], types[field], `spec.${role}.${field}`); }
+            if field in types {
+                known[field] = found.field(app.spec[role][field], types[field], `spec.${role}.${field}`);
+            }
         }
         spec[role] = app.spec[role] + known;
     }
@@ -50,6 +53,8 @@ private fn one(value, type, path) {
     if type in ["Container", "EnvVar", "Volume", "VolumeMount"] && (read.value?.name ?? "") == "" {
         this.errors.push(`${path} has no name; give it one`);
     }
-    if type == "VolumeMount" && (read.value?.mountPath ?? "") == "" { this.errors.push(`${path} has no mountPath; give it one`); }
+    if type == "VolumeMount" && (read.value?.mountPath ?? "") == "" {
+        this.errors.push(`${path} has no mountPath; give it one`);
+    }
     if type == "PodTemplateSpec" { compact(read.value) } else { read.value }
 }

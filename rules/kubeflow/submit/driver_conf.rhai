@@ -7,12 +7,15 @@ import "scratch" as scratch;
 /// Refuses what spark-submit would.
 fn check(conf) {
     for key in ["spark.driver.host", "spark.driver.bindAddress"] {
-        if key in conf { setting::bad(key, "on Kubernetes the driver's address comes from its Service; remove the key"); }
+        if key in conf {
+            setting::bad(key, "on Kubernetes the driver's address comes from its Service; remove the key");
+        }
     }
     if (conf["spark.kubernetes.pyspark.pythonVersion"] ?? "3") != "3" {
         setting::bad("spark.kubernetes.pyspark.pythonVersion", `Spark runs only Python 3; write "3"`);
     }
-    both_or_neither(conf, "spark.kubernetes.kerberos.tokenSecret.name", "spark.kubernetes.kerberos.tokenSecret.itemKey");
+    let tokens = "spark.kubernetes.kerberos.tokenSecret.";
+    both_or_neither(conf, tokens + "name", tokens + "itemKey");
     both_or_neither(conf, "spark.kerberos.principal", "spark.kerberos.keytab");
 }
 
@@ -56,7 +59,11 @@ fn cpu_request(conf, role) {
 fn cpu(conf, key) {
     let text = setting::text(conf, key);
     if text == () { return; }
-    try { quantity(text); } catch { setting::bad(key, `${to_json(text)} is not a CPU quantity; write one such as "500m"`); }
+    try {
+        quantity(text);
+    } catch {
+        setting::bad(key, `${to_json(text)} is not a CPU quantity; write one such as "500m"`);
+    }
     text
 }
 
@@ -67,9 +74,11 @@ fn devices(conf, role) {
     let limits = #{};
     for key in given.keys() {
         let name = key.split(".")[0];
-        let amount = setting::whole(conf, `${prefix}${name}.amount`) ?? setting::bad(prefix + key, `set ${prefix}${name}.amount too`);
+        let amount = setting::whole(conf, `${prefix}${name}.amount`)
+            ?? setting::bad(prefix + key, `set ${prefix}${name}.amount too`);
         if amount <= 0 { continue; }
-        let vendor = given[`${name}.vendor`] ?? setting::bad(prefix + key, `set ${prefix}${name}.vendor too, such as "nvidia.com"`);
+        let vendor = given[`${name}.vendor`]
+            ?? setting::bad(prefix + key, `set ${prefix}${name}.vendor too, such as "nvidia.com"`);
         limits[`${vendor}/${name}`] = amount.to_string();
     }
     limits
@@ -101,7 +110,9 @@ fn ports(conf, spark_version) {
 
 private fn port(conf, key) {
     let number = setting::whole(conf, key);
-    if number != () && (number < 1 || number > 65535) { setting::bad(key, "a pod needs a fixed port, from 1 to 65535"); }
+    if number != () && (number < 1 || number > 65535) {
+        setting::bad(key, "a pod needs a fixed port, from 1 to 65535");
+    }
     number
 }
 
@@ -113,7 +124,8 @@ fn local_dirs(conf, mounts, fallback) {
     }
     if !paths.is_empty() { return #{ paths: paths, generated: [] }; }
     paths = (conf["spark.local.dir"] ?? fallback).split(",");
-    #{ paths: paths, generated: paths, medium: if setting::is_on(conf, "spark.kubernetes.local.dirs.tmpfs") { "Memory" } }
+    let medium = if setting::is_on(conf, "spark.kubernetes.local.dirs.tmpfs") { "Memory" };
+    #{ paths: paths, generated: paths, medium: medium }
 }
 
 /// The volumes that conf gives the driver: `#{ layer, env, claims }`. `layer` is `()` if there are none.
@@ -128,7 +140,9 @@ fn storage(conf, prefix) {
         tokens: setting::text(conf, k8s + "kerberos.tokenSecret.name"),
     };
     let found = #{ env: #{}, claims: [] };
-    if vars.secrets.is_empty() && vars.volumes.is_empty() && (vars.hadoop ?? vars.krb5 ?? vars.tokens) == () { return found; }
+    if vars.secrets.is_empty() && vars.volumes.is_empty() && (vars.hadoop ?? vars.krb5 ?? vars.tokens) == () {
+        return found;
+    }
 
     for secret in vars.secrets.keys() {
         if secret.contains(".") || secret.len() > 56 {
@@ -138,7 +152,8 @@ fn storage(conf, prefix) {
     }
     if vars.hadoop != () { found.env.HADOOP_CONF_DIR = "/opt/hadoop/conf"; }
     if vars.tokens != () {
-        found.env.HADOOP_TOKEN_FILE_LOCATION = "/mnt/secrets/hadoop-credentials/" + setting::text(conf, k8s + "kerberos.tokenSecret.itemKey");
+        let file = setting::text(conf, k8s + "kerberos.tokenSecret.itemKey");
+        found.env.HADOOP_TOKEN_FILE_LOCATION = `/mnt/secrets/hadoop-credentials/${file}`;
     }
     for volume in vars.volumes {
         if volume.claim != () { found.claims.push(volume.claim); }
@@ -160,7 +175,8 @@ private fn volumes(conf, prefix) {
     for key in unprefixed(conf, all).keys() {
         let parts = key.split(".");
         if parts.len() < 3 || parts[0] !in global::REQUIRED_KEYS {
-            setting::bad(all + key, `write ${all}TYPE.NAME.…, with emptyDir, hostPath, nfs or persistentVolumeClaim as TYPE`);
+            setting::bad(all + key, `write ${all}TYPE.NAME.…, ` +
+                "with emptyDir, hostPath, nfs or persistentVolumeClaim as TYPE");
         }
         stems.push([parts[0], parts[1]]);
     }
@@ -189,16 +205,17 @@ private fn volumes(conf, prefix) {
 private fn claim(conf, own, options) {
     if options.storageClass == () || options.sizeLimit == () {
         if conf[own + "options.claimName"] == "OnDemand" {
-            setting::bad(own + "options.claimName", "an OnDemand claim needs options.storageClass and options.sizeLimit");
+            setting::bad(own + "options.claimName", "an OnDemand claim needs a storageClass and a sizeLimit option");
         }
         return;
     }
+    let legacy = setting::is_on(conf, "spark.kubernetes.legacy.useReadWriteOnceAccessMode");
     #{
         name: options.claimName,
         storage_class: options.storageClass,
         size: options.sizeLimit,
         labels: unprefixed(conf, own + "label."),
         annotations: unprefixed(conf, own + "annotation."),
-        access_mode: if setting::is_on(conf, "spark.kubernetes.legacy.useReadWriteOnceAccessMode") { "ReadWriteOnce" } else { "ReadWriteOncePod" },
+        access_mode: if legacy { "ReadWriteOnce" } else { "ReadWriteOncePod" },
     }
 }

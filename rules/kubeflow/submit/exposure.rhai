@@ -1,4 +1,5 @@
-// The Services and Ingresses in front of the driver: one pair for the UI, and one for each of spec.driverIngressOptions.
+// The Services and Ingresses in front of the driver: one pair for the UI, and one for each of
+// spec.driverIngressOptions.
 
 import "names" as names;
 import "submitter" as submitter;
@@ -54,13 +55,15 @@ fn ui_info(ctx, app) {
         let ip = service.spec.clusterIP ?? "";
         info.webUIServiceName = service.metadata.name;
         info.webUIPort = service.spec.ports[0].port;
-        if ip != "" { info.webUIAddress = if ip.contains(":") { `[${ip}]:${info.webUIPort}` } else { `${ip}:${info.webUIPort}` }; }
+        if ip.contains(":") { ip = `[${ip}]`; }
+        if ip != "" { info.webUIAddress = `${ip}:${info.webUIPort}`; }
     }
     let format = ui_url_format(ctx);
     let ingress = if format != "" { ctx.child("Ingress", names::fit(app.metadata.name, "ui-ingress")) };
     if ingress != () {
         info.webUIIngressName = ingress.metadata.name;
-        info.webUIIngressAddress = url(ctx, app, ingress.metadata.labels?["sparkoperator.k8s.io/submission-id"] ?? "", format).whole;
+        let id = ingress.metadata.labels?["sparkoperator.k8s.io/submission-id"] ?? "";
+        info.webUIIngressAddress = url(ctx, app, id, format).whole;
     }
     info
 }

@@ -82,11 +82,12 @@ private fn yunikorn(app, conf) {
 private fn task_group(app, conf, role, members) {
     let pod = footprint::pod(app, conf, role);
     let fields = app.spec[role];
+    let selector = (pod.spec.nodeSelector ?? #{}) + driver_conf::node_selector(conf, role);
     #{
         role: role,
         members: members,
         requests: footprint::quantities(pod.requests),
-        node_selector: (pod.spec.nodeSelector ?? #{}) + driver_conf::node_selector(conf, role) + (fields.nodeSelector ?? #{}),
+        node_selector: selector + (fields.nodeSelector ?? #{}),
         spec: pod.spec,
         labels: fields.labels,
     }

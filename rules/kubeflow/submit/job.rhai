@@ -38,7 +38,11 @@ fn children(ctx, app, id, conf, executor_template) {
     let like = like_driver(driver.pod, conf);
     let vars = #{
         settings: ctx.settings.submitter,
-        templates: #{ config_map: templates.metadata.name, path: global::TEMPLATES, merged: if !remote.is_empty() { global::MERGED } },
+        templates: #{
+            config_map: templates.metadata.name,
+            path: global::TEMPLATES,
+            merged: if !remote.is_empty() { global::MERGED },
+        },
         driver: driver_conf::pod(conf, "java"),
     };
     let job = render("kubeflow/submit/job.yaml.j2", vars + #{
@@ -65,7 +69,9 @@ fn failure(ctx, job) {
         if pod.metadata.labels?["sparkoperator.k8s.io/submission-id"] != id { continue; }
         for container in (pod.status?.initContainerStatuses ?? []) + (pod.status?.containerStatuses ?? []) {
             let end = container.state?.terminated;
-            if (end?.exitCode ?? 0) != 0 { return `exit code ${end.exitCode}: ${cause(end.message ?? end.reason ?? "")}`; }
+            if (end?.exitCode ?? 0) != 0 {
+                return `exit code ${end.exitCode}: ${cause(end.message ?? end.reason ?? "")}`;
+            }
         }
     }
     `Job ${job.metadata.name} failed: ${failed.message ?? failed.reason ?? "no reason given"}`
@@ -76,7 +82,9 @@ private fn cause(log) {
     let causes = [];
     let last = "";
     for line in log.split("\n") {
-        if line.matches(`^(Exception in thread|Caused by:|Error:)`) { causes.push(line.replace_all(`^Exception in thread "[^"]*" `, "")); }
+        if line.matches(`^(Exception in thread|Caused by:|Error:)`) {
+            causes.push(line.replace_all(`^Exception in thread "[^"]*" `, ""));
+        }
         if !line.matches(`^\s*$|^\s+(at |\.\.\. )| INFO `) { last = line; }
     }
     if causes.is_empty() { last } else { causes.join(" ") }
@@ -88,13 +96,15 @@ private fn true_condition(job, type) {
     }
 }
 
-/// The templates to download, by role. An init container lays ours over them, since ours carry the owner and the role's fields.
+/// The templates to download, by role. An init container lays ours over them, since ours carry the owner and
+/// the role's fields.
 private fn remote_templates(spec) {
     let found = #{};
     for role in ["driver", "executor"] {
         let uri = submitter::remote_template(spec, role);
-        let container = spec.sparkConf?[`spark.kubernetes.${role}.podTemplateContainerName`] ?? `spark-kubernetes-${role}`;
-        if uri != () { found[role] = #{ uri: uri, container: container }; }
+        if uri == () { continue; }
+        let container = spec.sparkConf[`spark.kubernetes.${role}.podTemplateContainerName`];
+        found[role] = #{ uri: uri, container: container ?? `spark-kubernetes-${role}` };
     }
     found
 }
@@ -108,7 +118,9 @@ private fn arguments(spec, conf) {
         if key !in ["spark.master", "spark.app.name"] { words += ["--conf", `${key}=${conf[key]}`]; }
     }
     // Anything else would be read as one more option.
-    if spec.mainApplicationFile.starts_with("-") { refuse(`spec.mainApplicationFile starts with "-"; write a path or a URI`); }
+    if spec.mainApplicationFile.starts_with("-") {
+        refuse(`spec.mainApplicationFile starts with "-"; write a path or a URI`);
+    }
     let literal = [];
     for word in words + program::command_line(spec) {
         // The kubelet expands $(NAME) in arguments, and these are meant for the driver.
@@ -129,9 +141,8 @@ private fn like_driver(template, conf) {
 
     let volumes = [];
     for volume in pod.spec.volumes ?? [] {
-        if volume.name in used && !scratch::is_scratch(volume.name) && volume.persistentVolumeClaim?.claimName !in unborn {
-            volumes.push(volume);
-        }
+        let is_left_out = scratch::is_scratch(volume.name) || volume.persistentVolumeClaim?.claimName in unborn;
+        if volume.name in used && !is_left_out { volumes.push(volume); }
     }
     let kept = pods::names_of(volumes);
     let mounts = [];

@@ -10,7 +10,8 @@ fn conf(app, conf) {
     let exporter = monitoring?.prometheus;
     if exporter == () { return #{}; }
     let port = exporter.port ?? global::DEFAULT_PORT;
-    let agent = `-javaagent:${exporter.jmxExporterJar}=${port}:${given(exporter.configFile) ?? `${global::DIRECTORY}/prometheus.yaml`}`;
+    let file = given(exporter.configFile) ?? `${global::DIRECTORY}/prometheus.yaml`;
+    let agent = `-javaagent:${exporter.jmxExporterJar}=${port}:${file}`;
     let added = #{
         "spark.metrics.namespace": `${app.metadata.namespace}.${app.metadata.name}`,
         "spark.metrics.conf": given(monitoring.metricsPropertiesFile) ?? `${global::DIRECTORY}/metrics.properties`,
@@ -31,7 +32,8 @@ fn conf(app, conf) {
 fn config_maps(app, id) {
     if !has_files(app.spec) { return []; }
     let data = files(app.spec.monitoring);
-    [render("kubeflow/submit/config-map.yaml.j2", #{ name: config_map_name(app, id, data), labels: names::child_labels(app, id), data: data })]
+    let vars = #{ name: config_map_name(app, id, data), labels: names::child_labels(app, id), data: data };
+    [render("kubeflow/submit/config-map.yaml.j2", vars)]
 }
 
 /// That ConfigMap's mount. Both roles get it, since both read `spark.metrics.conf`.
@@ -66,7 +68,8 @@ private fn files(monitoring) {
         });
     }
     if given(monitoring.prometheus.configFile) == () {
-        data["prometheus.yaml"] = given(monitoring.prometheus.configuration) ?? to_yaml(render("kubeflow/submit/jmx-exporter.yaml.j2", #{}));
+        data["prometheus.yaml"] = given(monitoring.prometheus.configuration)
+            ?? to_yaml(render("kubeflow/submit/jmx-exporter.yaml.j2", #{}));
     }
     data
 }

@@ -12,7 +12,8 @@ fn application_id(id) {
     "spark-" + id.replaced("-", "")
 }
 
-/// Stands in for the 16 random hex digits in Spark's names. Give it the submission id, and the content if that may vary.
+/// Stands in for the 16 random hex digits in Spark's names. Give it the submission id, and the content if
+/// that may vary.
 fn unique(parts) {
     sha256(parts).sub_string(0, 16)
 }

@@ -1,4 +1,5 @@
-// Native submission: the objects that Spark 4.0's spark-submit would create from this conf, and what later releases add.
+// Native submission: the objects that Spark 4.0's spark-submit would create from this conf, and what later
+// releases add.
 
 import "spark/conf" as setting;
 import "spark/memory" as memory;
@@ -27,7 +28,8 @@ fn children(ctx, app, id, conf, executor_template) {
         labels: names::child_labels(app, id),
         data: #{ "podspec-configmap-key": executor_template },
     });
-    let properties = properties_config_map(ctx, app, id, conf + driver_additions(app, conf, app_id, ports, service.metadata.name));
+    let additions = driver_additions(app, conf, app_id, ports, service.metadata.name);
+    let properties = properties_config_map(ctx, app, id, conf + additions);
 
     let children = [service];
     if has_network_policy(app.spec, conf) {
@@ -43,7 +45,8 @@ fn children(ctx, app, id, conf, executor_template) {
         template_config_map: template.metadata.name,
         properties_config_map: properties.metadata.name,
     });
-    children + [template, properties, pods::with_fields(take(pod), app, "driver", id, gangs::scheduler_name(ctx, app, "driver"))]
+    pod = pods::with_fields(take(pod), app, "driver", id, gangs::scheduler_name(ctx, app, "driver"));
+    children + [template, properties, take(pod)]
 }
 
 private fn driver_pod(app, id, conf, storage, vars) {
@@ -63,7 +66,9 @@ private fn driver_pod(app, id, conf, storage, vars) {
         memory_mib: memory::pod_mib(conf, "driver", language),
         local_dirs: driver_conf::local_dirs(conf, pod.spec.containers[0].volumeMounts ?? [], `/var/data/spark-${id}`),
         storage_env: storage.env,
-        security_context: if version::at_least(spec.sparkVersion, 4, 3) { pod.spec.containers[0].securityContext ?? #{} },
+        security_context: if version::at_least(spec.sparkVersion, 4, 3) {
+            pod.spec.containers[0].securityContext ?? #{}
+        },
     });
     #{ apiVersion: layer.apiVersion, kind: layer.kind } + pods::laid(take(pod), take(layer))
 }
@@ -73,8 +78,12 @@ private fn driver_labels(app, conf, app_id) {
         "spark-app-name": names::clean(app),
         "spark-app-selector": app_id,
         "spark-role": "driver",
-        "spark-version": (app.spec.sparkVersion ?? "").replace_all(`[^-\w.]|[^\x00-\x7f]`, "-").sub_string(0, 63).replace_all(`^[-_.]+|[-_.]+$`, ""),
+        "spark-version": as_label(app.spec.sparkVersion ?? ""),
     }
+}
+
+private fn as_label(text) {
+    text.replace_all(`[^-_.a-zA-Z0-9]`, "-").sub_string(0, 63).replace_all(`^[-_.]+|[-_.]+$`, "")
 }
 
 /// Fills in Spark's placeholders in labels or annotations.

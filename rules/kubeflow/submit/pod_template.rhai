@@ -20,7 +20,8 @@ fn build(ctx, app, role, id, conf) {
     #{ text: to_yaml(pod), pod: freeze(pod), conf: kept }
 }
 
-/// Spark takes the image and the service account from conf. So policies are shown those, and their changes go back to conf.
+/// Spark takes the image and the service account from conf. So policies are shown those, and their changes
+/// go back to conf.
 private fn pass_policies(ctx, role, conf) {
     let image_key = `spark.kubernetes.${role}.container.image`;
     let account_key = `spark.kubernetes.authenticate.${role}.serviceAccountName`;
@@ -36,7 +37,11 @@ private fn pass_policies(ctx, role, conf) {
     for index in 0..this.spec.containers.len() {
         if this.spec.containers[index].name != main { continue; }
         let image = this.spec.containers[index].image ?? conf[image_key];
-        if image == conf[image_key] { this.spec.containers[index].remove("image"); } else { changed[image_key] = image; }
+        if image == conf[image_key] {
+            this.spec.containers[index].remove("image");
+        } else {
+            changed[image_key] = image;
+        }
     }
     if (this.spec.serviceAccountName ?? account) != account {
         changed[account_key] = this.spec.serviceAccountName;

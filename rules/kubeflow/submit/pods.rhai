@@ -24,7 +24,8 @@ fn template(app, role) {
     pod
 }
 
-/// `layer` over `pod`: lists are appended to; labels, annotations, node selector and resources are merged; all else is replaced.
+/// `layer` over `pod`: lists are appended to; labels, annotations, node selector and resources are merged;
+/// all else is replaced.
 fn laid(pod, layer) {
     pod.spec.containers[0].extend_by(layer.spec.containers.shift());
     pod.spec.extend_by(layer.spec);

@@ -26,7 +26,8 @@ private fn mode(ctx, app) {
 }
 
 private fn source(app) {
-    if app.metadata.annotations?[global::ANNOTATION] == () { "the setting kubeflow.submitter.mode" } else { `the annotation ${global::ANNOTATION}` }
+    let annotated = app.metadata.annotations?[global::ANNOTATION] != ();
+    if annotated { `the annotation ${global::ANNOTATION}` } else { "the setting kubeflow.submitter.mode" }
 }
 
 // spark-submit reads the files that these keys name, and sends their contents on.
@@ -64,7 +65,12 @@ private fn needs_jvm(spec) {
     found
 }
 
-const DEPENDENCY_KEYS = #{ jars: "spark.jars", files: "spark.files", pyFiles: "spark.submit.pyFiles", archives: "spark.archives" };
+const DEPENDENCY_KEYS = #{
+    jars: "spark.jars",
+    files: "spark.files",
+    pyFiles: "spark.submit.pyFiles",
+    archives: "spark.archives",
+};
 
 /// Each file that spark-submit would upload from its own disk, naming its field.
 fn uploads(spec) {

@@ -119,12 +119,12 @@ private fn sizes(spec, role) {
     for field in ["coreRequest", "coreLimit"] {
         let text = fields[field] ?? "";
         if text != "" && !is_quantity(text) {
-            found.push(`spec.${role}.${field}: ${to_json(text)} is not a CPU quantity; write one such as "500m" or "2"`);
+            found.push(`spec.${role}.${field}: ${to_json(text)} is not a CPU quantity; write one such as "500m"`);
         }
     }
     let limit = pods::memory_limit(fields);
     if limit != () && !is_quantity(limit) {
-        found.push(`spec.${role}.memoryLimit: ${to_json(fields.memoryLimit)} is not a size; write one such as "2g" or "2Gi"`);
+        found.push(`spec.${role}.memoryLimit: ${to_json(fields.memoryLimit)} is not a size; write one such as "2g"`);
     }
     found
 }

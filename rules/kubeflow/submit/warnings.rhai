@@ -9,6 +9,9 @@ import "exposure" as exposure;
 import "gangs" as gangs;
 import "submitter" as submitter;
 
+const LIMIT_REPLACED = "Spark makes the pod's limit equal its request; raise memoryOverhead instead";
+const PORTS_REPLACED = "before 3.4, Spark replaces an executor's ports; its process can still listen on them";
+
 /// `unknown` holds the paths of the fields that Kubernetes' types lack.
 fn of(ctx, app, conf, unknown, by_job) {
     let spec = app.spec;
@@ -18,8 +21,8 @@ fn of(ctx, app, conf, unknown, by_job) {
     if spec.volumes != () { found += unused_volumes(spec); }
     if spec.monitoring != () { found += metrics(spec); }
     if spec.dynamicAllocation != () && spec.dynamicAllocation.enabled != true {
-        let fields = ["initialExecutors", "minExecutors", "maxExecutors", "shuffleTrackingEnabled", "shuffleTrackingTimeout"];
-        found += each_set(spec.dynamicAllocation, "spec.dynamicAllocation", fields, "spec.dynamicAllocation.enabled is not true");
+        let fields = spec.dynamicAllocation.keys().filter(|field| field != "enabled");
+        found += each_set(spec.dynamicAllocation, "spec.dynamicAllocation", fields, "its `enabled` is not true");
     }
     for role in ["driver", "executor"] {
         found += role_fields(spec, role);
@@ -47,11 +50,9 @@ private fn each_set(object, path, fields, why) {
 
 private fn retries(spec) {
     let policy = spec.restartPolicy;
-    let unused = switch policy.type {
-        "Never" => ["onFailureRetries", "onSubmissionFailureRetries", "onFailureRetryInterval", "onSubmissionFailureRetryInterval"],
-        "Always" => ["onFailureRetries", "onSubmissionFailureRetries"],
-        _ => [],
-    };
+    let unused = [];
+    if policy.type != "OnFailure" { unused += ["onFailureRetries", "onSubmissionFailureRetries"]; }
+    if policy.type == "Never" { unused += ["onFailureRetryInterval", "onSubmissionFailureRetryInterval"]; }
     each_set(spec, "spec", ["failureRetries", "retryInterval"], "Kubeflow's API never used it; set spec.restartPolicy")
         + each_set(policy, "spec.restartPolicy", unused, `the policy's type is ${policy.type}; write OnFailure`)
 }
@@ -61,7 +62,7 @@ private fn declared_language(spec) {
     let declared = switch spec.type { "Python" => "python", "R" => "r", _ => "java" };
     let found = [];
     if declared != language {
-        found.push(ignored("spec.type", `Spark goes by the ending of spec.mainApplicationFile, and takes it for ${language}`));
+        found.push(ignored("spec.type", `by its ending, Spark takes spec.mainApplicationFile for ${language}`));
     }
     if language != "java" { found += each_set(spec, "spec", ["mainClass"], "only a jar has a main class"); }
     found
@@ -89,7 +90,8 @@ private fn scheduling(ctx, app) {
     let path = "spec.batchSchedulerOptions";
     found + switch chosen ?? "" {
         "" => each_set(options, path, all, "no batch scheduler is in use"),
-        "volcano" => if gangs::has_own_group(spec) { each_set(options, path, all, "the driver names its own PodGroup") } else { [] },
+        "volcano" if gangs::has_own_group(spec) => each_set(options, path, all, "the driver names its own PodGroup"),
+        "volcano" => [],
         "yunikorn" => each_set(options, path, ["priorityClassName", "resources"], "only Volcano uses it"),
         _ => each_set(options, path, all, `${chosen} has no options`),
     }
@@ -98,7 +100,8 @@ private fn scheduling(ctx, app) {
 private fn operator_settings(ctx, spec) {
     let found = [];
     if spec.driverPodDisruptionBudget == true && !ctx.settings.driverPodDisruptionBudget.enable {
-        found.push(ignored("spec.driverPodDisruptionBudget", "the setting kubeflow.driverPodDisruptionBudget.enable is false"));
+        let why = "the setting kubeflow.driverPodDisruptionBudget.enable is false";
+        found.push(ignored("spec.driverPodDisruptionBudget", why));
     }
     if spec.sparkUIOptions == () { return found; }
     if !ctx.settings.uiService.enable {
@@ -113,6 +116,9 @@ private fn operator_settings(ctx, spec) {
 private fn spark_conf(spec, conf) {
     let found = [];
     for key in spec.sparkConf.keys() {
+        if key == "spark.app.id" {
+            found.push(ignored(`spec.sparkConf["${key}"]`, "each attempt gets an id of its own"));
+        }
         if conf[key] == spec.sparkConf[key] { continue; }
         let role = key.captures(`^spark\.kubernetes\.(driver|executor)\.podTemplate(?:File|ContainerName)$`)?[1];
         let why = if !key.starts_with("spark.") {
@@ -148,6 +154,9 @@ private fn metrics(spec) {
     if exporter == () { return [ignored("spec.monitoring", "it needs spec.monitoring.prometheus")]; }
     let path = "spec.monitoring.prometheus";
     let found = [];
+    for key in ["spark.metrics.conf", "spark.metrics.namespace"] {
+        if spec.sparkConf?[key] != () { found.push(ignored(`spec.sparkConf["${key}"]`, `${path} sets it`)); }
+    }
     if (given.metricsPropertiesFile ?? "") != "" {
         found += each_set(given, "spec.monitoring", ["metricsProperties"], "metricsPropertiesFile wins");
     }
@@ -171,7 +180,8 @@ private fn role_fields(spec, role) {
         found.push(ignored(`spec.${role}.gpu`, "it needs a name and a quantity above 0"));
     }
     if (fields.memory ?? "").matches(`^[0-9]+$`) {
-        found.push(`spec.${role}.memory has no unit, so Spark reads it as MiB in some places and as bytes in others; write "${fields.memory}m"`);
+        found.push(`spec.${role}.memory has no unit, so Spark reads it as MiB in some places and as bytes in others; ` +
+            `write "${fields.memory}m"`);
     }
     if fields.volumeMounts == () { return found; }
     let volumes = pods::names_of(spec.volumes) + pods::names_of(fields.template?.spec?.volumes);
@@ -191,7 +201,7 @@ private fn template(app, role, conf) {
     let container = `${path}.spec.containers[${main.name}]`;
     found += each_set(pod.metadata, `${path}.metadata`, ["name", "namespace"], "Spark sets it");
     if pod.spec.restartPolicy != "Never" {
-        found += each_set(pod.spec, `${path}.spec`, ["restartPolicy"], "Spark's pods never restart; set spec.restartPolicy");
+        found += each_set(pod.spec, `${path}.spec`, ["restartPolicy"], "pods never restart; set spec.restartPolicy");
     }
     if main.image != conf[`spark.kubernetes.${role}.container.image`] {
         found += each_set(main, container, ["image"], `Spark overwrites it; set spec.${role}.image`);
@@ -202,12 +212,15 @@ private fn template(app, role, conf) {
     let why = `Spark overwrites it; set spec.${role}.coreRequest, .memory and .memoryOverhead`;
     found += each_set(main.resources?.requests, `${container}.resources.requests`, ["cpu", "memory"], why);
     found += each_set(main.resources?.limits, `${container}.resources.limits`, ["memory"], why);
-    if role == "executor" && replaces_ports(app.spec) { found += each_set(main, container, ["ports"], global::PORTS_REPLACED); }
+    if role == "executor" && replaces_ports(app.spec) {
+        found += each_set(main, container, ["ports"], global::PORTS_REPLACED);
+    }
     // Spark overlooks a template's serviceAccountName, and gives executors the driver's account if they have none.
     let account = conf[`spark.kubernetes.authenticate.${role}.serviceAccountName`]
         ?? conf["spark.kubernetes.authenticate.driver.serviceAccountName"];
     if account != () && account != pod.spec.serviceAccountName && pod.spec.serviceAccount == () {
-        found += each_set(pod.spec, `${path}.spec`, ["serviceAccountName"], `Spark overwrites it; set spec.${role}.serviceAccount`);
+        let why = `Spark overwrites it; set spec.${role}.serviceAccount`;
+        found += each_set(pod.spec, `${path}.spec`, ["serviceAccountName"], why);
     }
     found
 }
@@ -216,34 +229,35 @@ private fn template(app, role, conf) {
 private fn executors(spec, conf) {
     let fields = spec.executor;
     let path = "spec.executor";
-    let found = each_set(fields, path, ["memoryLimit"], "Spark makes an executor's limit equal its request; raise memoryOverhead instead")
-        + early_references(fields, path);
-    if fields.ports != () && replaces_ports(spec) { found += each_set(fields, path, ["ports"], global::PORTS_REPLACED); }
+    let found = each_set(fields, path, ["memoryLimit"], global::LIMIT_REPLACED) + early_references(fields, path);
+    if fields.ports != () && replaces_ports(spec) {
+        found += each_set(fields, path, ["ports"], global::PORTS_REPLACED);
+    }
     if fields.lifecycle != () && setting::is_on(conf, "spark.decommission.enabled") {
         found.push(ignored(`${path}.lifecycle`, "with spark.decommission.enabled Spark sets its own"));
     }
     if (spec.sparkVersion ?? "").matches(`^v?[0-2](\.|$)`) {
         found += each_set(fields, path, [
-            "affinity", "configMaps", "dnsConfig", "env", "envFrom", "gpu", "hostAliases", "hostNetwork", "initContainers",
-            "lifecycle", "nodeSelector", "podSecurityContext", "priorityClassName", "schedulerName", "securityContext",
-            "shareProcessNamespace", "sidecars", "terminationGracePeriodSeconds", "tolerations", "volumeMounts",
+            "affinity", "configMaps", "dnsConfig", "env", "envFrom", "gpu", "hostAliases", "hostNetwork",
+            "initContainers", "lifecycle", "nodeSelector", "podSecurityContext", "priorityClassName", "schedulerName",
+            "securityContext", "shareProcessNamespace", "sidecars", "terminationGracePeriodSeconds", "tolerations",
+            "volumeMounts",
         ], "it travels in a pod template, which needs Spark 3.0");
     }
     found
 }
-
-const PORTS_REPLACED = "before 3.4, Spark replaces an executor's ports; its process can still listen on them";
 
 private fn replaces_ports(spec) {
     !version::at_least(spec.sparkVersion, 3, 4)
 }
 
 private fn submit_job(spec, conf) {
-    let found = each_set(spec.driver, "spec.driver", ["memoryLimit"], "spark-submit makes the driver's limit equal its request")
+    let found = each_set(spec.driver, "spec.driver", ["memoryLimit"], global::LIMIT_REPLACED)
         + early_references(spec.driver, "spec.driver");
     if "spark.kubernetes.file.upload.path" !in conf {
         for upload in submitter::uploads(spec) {
-            found.push(`${upload}, but spark.kubernetes.file.upload.path is not set; for a file in the image, start with local://`);
+            found.push(`${upload}, but spark.kubernetes.file.upload.path is not set; ` +
+                "for a file in the image, start with local://");
         }
     }
     found
@@ -254,7 +268,7 @@ private fn early_references(fields, path) {
     for (variable, index) in fields.env ?? [] {
         let name = (variable.value ?? "").captures(`\$\((SPARK_\w+)\)`)?[1];
         if name != () && name !in pods::names_of(fields.env) {
-            found.push(`${path}.env[${index}]: $(${name}) will not be expanded, since Spark adds its variables after it`);
+            found.push(`${path}.env[${index}]: $(${name}) will not be expanded, as Spark's variables come later`);
         }
     }
     found
