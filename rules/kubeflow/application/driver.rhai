@@ -61,10 +61,12 @@ fn end_of(pod) {
     }
 }
 
-// The same for the recorded driver, unless deleting it may be what ended it.
+// The same for the recorded driver, except a failure that deleting it may have caused, as a preemption does.
 fn natural_end(ctx) {
     let pod = recorded_pod(ctx);
-    if pod != () && pod.metadata.deletionTimestamp == () { end_of(pod) }
+    if pod == () { return; }
+    let end = end_of(pod);
+    if end == "SUCCEEDING" || pod.metadata.deletionTimestamp == () { end }
 }
 
 fn termination(pod) {

@@ -71,7 +71,7 @@ fn after_run(ctx, plan) {
 fn let_driver_go(ctx, plan) {
     let was_submitted = state::stored(ctx).sparkApplicationId != ();
     for pod in ctx.children("Pod") {
-        if pending::missed_deadline(ctx) || is_held(ctx, pod) && !was_submitted && !pods::has_ended(pod) {
+        if pending::missed_deadline(ctx) || !was_submitted && is_ours(pod) && !pods::has_ended(pod) {
             plan.delete(pod);
         } else if is_held(ctx, pod) {
             plan.release(pod);
@@ -84,7 +84,7 @@ fn let_driver_go(ctx, plan) {
 fn remove_second_drivers(ctx, plan) {
     let recorded = state::stored(ctx).driverInfo?.podName;
     for pod in ctx.children("Pod") {
-        if recorded != () && pod.metadata.name != recorded && is_held(ctx, pod) { plan.delete(pod); }
+        if recorded != () && pod.metadata.name != recorded && is_ours(pod) { plan.delete(pod); }
     }
 }
 
@@ -93,6 +93,9 @@ fn release_all(ctx, plan, kind) {
         if is_held(ctx, child) { plan.release(child); }
     }
 }
+
+// Rather than Kubeflow's.
+fn is_ours(pod) { identity::is_derived(identity::id_of(pod)) }
 
 fn is_held(ctx, child) { ctx.hold in (child.metadata.finalizers ?? []) }
 

@@ -112,6 +112,15 @@ steps:
   - {expect: SparkApplication/pi, has: {status: {applicationState: {state: COMPLETED}}}}
   - {expect: Pod, created: 1}
 ---
+name: a driver that is killed as its application is suspended is no failure
+given: [{file: lifecycle/app.yaml}]
+steps:
+  - offline:
+      - delete: Pod/pi-driver
+      - {pod: pi-driver, phase: Failed, exitCode: 143}
+      - {edit: SparkApplication/pi, with: {spec: {suspend: true}}}
+  - {expect: SparkApplication/pi, history: {status.applicationState.state: [SUBMITTED, SUSPENDING, SUSPENDED]}}
+---
 name: suspending while a retry is awaited forgets the failure's time
 given: [{file: lifecycle/app.yaml, with: {spec: {restartPolicy: {type: Always}}}}]
 steps:

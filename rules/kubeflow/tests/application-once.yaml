@@ -46,7 +46,13 @@ steps:
 name: a second driver under another name is removed
 given: [{file: lifecycle/app.yaml}]
 steps:
-  - create: {file: lifecycle/driver.yaml, with: {metadata: {name: second, finalizers: [firesteel.dev/hold]}}}
+  - create:
+      file: lifecycle/driver.yaml
+      with:
+        metadata:
+          name: second
+          finalizers: [firesteel.dev/hold]
+          labels: {sparkoperator.k8s.io/submission-id: 6f1d2c34-0a7b-8c58-9e21-3b5d7f9a1c20}
   - {expect: Pod, has: {metadata: {name: pi-driver}}}
 ---
 name: a driver that has lost its labels is not taken for missing

@@ -9,7 +9,7 @@ steps:
     with: {spec: {deps: null, restartPolicy: null, driver: {cores: null, memory: null}, executor: {cores: null, memory: null, instances: null}}}
   - {expect: SparkApplication/pi, has: {status: {applicationState: {state: RUNNING}, executorState: {pi-exec-1: RUNNING}}}}
   - metrics: {'spark_application_running_count{app_type="Unknown"}': 1, 'spark_application_count{app_type="Unknown"}': null}
-  - {pod: pi-driver, phase: Succeeded}
+  - {pod: pi-driver, phase: Running, exitCode: 0}
   - expect: SparkApplication/pi
     has: {status: {applicationState: {state: COMPLETED}, submissionID: *id, executionAttempts: 1, lastSubmissionAttemptTime: "2025-12-31T23:00:00Z"}}
   - {expect: Pod, created: 0}
