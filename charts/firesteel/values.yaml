@@ -24,6 +24,7 @@ settings:
     enabled: true
   stackable:
     enabled: false
+    platform: stackable
 
 bundle:
   # Further files by their path in the bundle, such as `tests/spot.yaml` or `rules/mine/pack.yaml`.
@@ -33,6 +34,8 @@ bundle:
   # A ConfigMap of your own, from `firesteel configmap DIR`, laid over all of the above.
   # Naming it rolls the pods once; its contents reload. The pods do not start without it.
   existingConfigMap: ""
+  # Whether a policy in that ConfigMap may read `ctx.namespace_labels`, which takes a ClusterRole.
+  readsNamespaceLabels: true
 
 # --- The rest ---
 

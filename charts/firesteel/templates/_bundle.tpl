@@ -20,18 +20,18 @@
 {{- mergeOverwrite (dict "kubeflow" $kubeflow | deepCopy) .Values.settings | toYaml }}
 {{- end }}
 
-{{/* Takes root and paths. Not empty if each of those settings, such as "kubeflow.enabled", is on. */}}
-{{- define "firesteel.allOn" -}}
+{{/* Takes root and when, a map such as {"kubeflow.enabled": true}. Not empty if the settings have all those values. */}}
+{{- define "firesteel.settingsAre" -}}
 {{- $settings := include "firesteel.settings" .root | fromYaml }}
-{{- $on := true }}
-{{- range .paths }}
+{{- $all := true }}
+{{- range $path, $wanted := .when }}
 {{- $value := $settings }}
-{{- range splitList "." . }}
+{{- range splitList "." $path }}
 {{- $value = get ($value | default dict) . }}
 {{- end }}
-{{- $on = and $on $value }}
+{{- $all = and $all (deepEqual $value $wanted) }}
 {{- end }}
-{{- if $on }}true{{ end }}
+{{- if $all }}true{{ end }}
 {{- end }}
 
 {{/* The bundle that the values describe, as a ConfigMap's data. */}}

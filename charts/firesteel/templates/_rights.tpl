@@ -2,7 +2,7 @@
 {{- define "firesteel.rules" -}}
 {{- $rules := list }}
 {{- range .root.Files.Get "files/rights.yaml" | fromYamlArray }}
-{{- if include "firesteel.allOn" (dict "root" $.root "paths" .when) }}
+{{- if include "firesteel.settingsAre" (dict "root" $.root "when" .when) }}
 {{- $rules = concat $rules (get . $.scope | default list) }}
 {{- end }}
 {{- end }}
@@ -40,6 +40,10 @@ subjects:
 {{- $root := .root }}
 {{- $namespaced := include "firesteel.rules" (dict "root" $root "scope" "namespaced") | fromJsonArray }}
 {{- $cluster := include "firesteel.rules" (dict "root" $root "scope" "cluster") | fromJsonArray }}
+{{- $unseen := and $root.Values.bundle.existingConfigMap $root.Values.bundle.readsNamespaceLabels }}
+{{- if or $unseen (include "firesteel.selecting" $root) (include "firesteel.bundleData" $root | contains "namespace_labels") }}
+{{- $cluster = append $cluster (dict "apiGroups" (list "") "resources" (list "namespaces") "verbs" (list "get" "list" "watch")) }}
+{{- end }}
 {{- /* Releases of one name in two namespaces must not share a role. */}}
 {{- $grant := merge (dict "name" (printf "%s:%s" $root.Release.Namespace .name)) (omit . "root") }}
 {{- $_ := set $grant "root" $root }}

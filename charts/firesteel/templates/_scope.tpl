@@ -10,6 +10,11 @@
 {{- end }}
 {{- end }}
 
+{{/* Not empty if the selector has a say. */}}
+{{- define "firesteel.selecting" -}}
+{{- if and .Values.spark.jobNamespaceSelector (not (include "firesteel.everywhere" .)) }}true{{ end }}
+{{- end }}
+
 {{/* What is served, and with which rules: the flags that `run` and `release-holds` share. */}}
 {{- define "firesteel.scopeArgs" -}}
 - --bundle=/etc/firesteel/values

@@ -26,7 +26,7 @@ kind: ServiceAccount
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [{{ printf "%s-last-good" (include "firesteel.fullname" .) | quote }}]
-  verbs: [get, patch]
+  verbs: [get, update]
 {{- end }}
 
 {{- define "firesteel.leaseRules" }}

@@ -1,0 +1,56 @@
+# For `promtool test rules`. Samples are a minute apart.
+rule_files: [../../charts/firesteel/files/alerts.yaml]
+tests:
+  - name: a healthy pair, with a failover, one failed pass and a few retries, raises nothing
+    interval: 1m
+    input_series:
+      - {series: 'firesteel_leader{job="a",pod="1"}', values: 1x10 stale}
+      - {series: 'firesteel_leader{job="a",pod="2"}', values: 0x11 1x60}
+      - {series: 'firesteel_bundle_rejected{job="a"}', values: 0x70}
+      - {series: 'firesteel_passes_total{job="a",rule="r",result="ok"}', values: 0+100x70}
+      - {series: 'firesteel_passes_total{job="a",rule="r",result="retry"}', values: 0+5x70}
+      - {series: 'firesteel_passes_total{job="a",rule="r",result="error"}', values: 0x5 1x65}
+      - {series: 'firesteel_queue_wait_seconds_sum{job="a"}', values: 0+1x70}
+      - {series: 'firesteel_queue_wait_seconds_count{job="a"}', values: 0+100x70}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 60m, exp_samples: []}
+
+  - name: nothing is scraped
+    interval: 1m
+    input_series: []
+    promql_expr_test:
+      - expr: &firing count by (alertname, job) (ALERTS{alertstate="firing"})
+        eval_time: 11m
+        exp_samples: [{labels: '{alertname="FiresteelAbsent"}', value: 1}]
+
+  - name: of three releases, one has only standbys and one has vanished
+    interval: 1m
+    input_series:
+      - {series: 'firesteel_leader{job="well"}', values: 1x20}
+      - {series: 'firesteel_leader{job="standing-by"}', values: 0x20}
+      - {series: 'firesteel_leader{job="vanished"}', values: 1x5 stale}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{alertname="FiresteelNoLeader",job="standing-by"}', value: 1}
+          - {labels: '{alertname="FiresteelNoLeader",job="vanished"}', value: 1}
+
+  - name: each kind of trouble raises its own alert
+    interval: 1m
+    input_series:
+      - {series: 'firesteel_leader{job="well"}', values: 1x40}
+      - {series: 'firesteel_bundle_rejected{job="rejected"}', values: 1x40}
+      - {series: 'firesteel_passes_total{job="failing",rule="r",result="error"}', values: 0 1x4 2x4 3x4 4x4 5x4 6x4 7x4}
+      - {series: 'firesteel_passes_total{job="retrying",rule="r",result="ok"}', values: 0+10x40}
+      - {series: 'firesteel_passes_total{job="retrying",rule="r",result="retry"}', values: 0+10x40}
+      - {series: 'firesteel_queue_wait_seconds_sum{job="slow"}', values: 0+3000x40}
+      - {series: 'firesteel_queue_wait_seconds_count{job="slow"}', values: 0+100x40}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="FiresteelBundleRejected",job="rejected"}', value: 1}
+          - {labels: '{alertname="FiresteelRuleFailing",job="failing"}', value: 1}
+          - {labels: '{alertname="FiresteelWritesRetried",job="retrying"}', value: 1}
+          - {labels: '{alertname="FiresteelFallingBehind",job="slow"}', value: 1}

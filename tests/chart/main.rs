@@ -1,0 +1,10 @@
+//! The Helm chart, rendered by `helm` and compared with what the binary says.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod crds;
+mod programs;
+mod rights;
+mod telemetry;
+mod values;

@@ -1,0 +1,143 @@
+//! The chart grants exactly what `firesteel rbac` asks for.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use crate::programs::{Release, documents, firesteel, items, root, texts};
+
+/// Each setting that changes the rights, with the value that does so.
+const SWITCHES: [(&str, &str); 5] = [
+    ("kubeflow.enabled", "false"),
+    ("kubeflow.driverPodDisruptionBudget.enable", "true"),
+    ("kubeflow.batchScheduler.enable", "true"),
+    ("kubeflow.resourceQuotaEnforcement.enable", "true"),
+    ("stackable.platform", "\"plain\""),
+];
+
+/// Lines such as `jobs: patch /pods`, or `cluster: …`.
+type Rights = BTreeSet<String>;
+
+fn rights_of(role: &Value, place: &str) -> Rights {
+    let mut rights = Rights::new();
+    for rule in items(&role["rules"]) {
+        let names: Vec<_> = texts(&rule["resourceNames"]).collect();
+        for group in texts(&rule["apiGroups"]) {
+            for resource in texts(&rule["resources"]) {
+                rights.extend(texts(&rule["verbs"]).map(|verb| format!("{place}: {verb} {group}/{resource} {names:?}")));
+            }
+        }
+    }
+    rights
+}
+
+/// What the release's bindings give to one of its service accounts.
+fn granted(release: &Release, account: &str) -> Rights {
+    let subject = json!({"kind": "ServiceAccount", "name": account, "namespace": "ops"});
+    let bindings = release.0.iter().filter(|object| items(&object["subjects"]).any(|bound| *bound == subject));
+    let rights = bindings.flat_map(|binding| {
+        let namespace = &binding["metadata"]["namespace"];
+        let roles = release.all(binding["roleRef"]["kind"].as_str().unwrap());
+        let role = roles.into_iter().find(|role| {
+            role["metadata"]["name"] == binding["roleRef"]["name"] && role["metadata"]["namespace"] == *namespace
+        });
+        rights_of(role.expect("the binding's role"), namespace.as_str().unwrap_or("cluster"))
+    });
+    rights.collect()
+}
+
+/// What `firesteel rbac ARGS` prints, with its Roles placed in `namespace`.
+fn asked(args: &[&str], namespace: &str) -> Rights {
+    let roles = documents(&firesteel(&[&["rbac"], args].concat()));
+    roles.iter().flat_map(|role| rights_of(role, if role["kind"] == "Role" { namespace } else { "cluster" })).collect()
+}
+
+fn own() -> Rights {
+    asked(&["--own"], "ops")
+}
+
+fn assert_same(granted: &Rights, asked: &Rights, case: &str) {
+    let missing: Vec<_> = asked.difference(granted).collect();
+    let extra: Vec<_> = granted.difference(asked).collect();
+    assert!(missing.is_empty() && extra.is_empty(), "{case}: files/rights.yaml lacks {missing:#?}\nand adds {extra:#?}");
+    assert!(!granted.iter().any(|right| right.contains('*')), "{case}: {granted:#?}");
+}
+
+#[test]
+fn each_setting_brings_the_rights_that_it_needs_and_no_more() {
+    let own = own();
+    for stackable in [false, true] {
+        for (path, value) in [("kubeflow.enabled", "true")].into_iter().chain(SWITCHES) {
+            let mut settings = json!({"stackable": {"enabled": stackable}});
+            *path.split('.').fold(&mut settings, |map, key| &mut map[key]) = serde_json::from_str(value).unwrap();
+            let release = Release::render(&json!({"settings": settings, "spark": {"jobNamespaces": ["jobs"]}}));
+
+            let packs = format!("--set=stackable.enabled={stackable}");
+            let switch = format!("--set={path}={}", value.trim_matches('"'));
+            let asked = asked(&["--namespaced", &packs, &switch], "jobs");
+            assert_same(&granted(&release, "firesteel"), &(&asked | &own), &format!("{packs} {switch}"));
+        }
+    }
+}
+
+#[test]
+fn no_setting_that_changes_the_rights_is_left_untried() {
+    let condition = Regex::new(r"when: \$settings\.([\w.]+)").unwrap();
+    for pack in ["kubeflow", "stackable"] {
+        let declared = fs::read_to_string(root().join(format!("rules/{pack}/pack.yaml"))).unwrap();
+        for found in condition.captures_iter(&declared) {
+            let path = format!("{pack}.{}", &found[1]);
+            assert!(SWITCHES.iter().any(|(switch, _)| *switch == path), "add {path} to SWITCHES");
+        }
+    }
+}
+
+#[test]
+fn the_rights_reach_as_far_as_the_namespaces_served() {
+    let kubeflow = "--set=stackable.enabled=false";
+    let listed = &asked(&[kubeflow, "--namespaced"], "a") | &asked(&[kubeflow, "--namespaced"], "b");
+    for (spark, asked) in [
+        (json!({"jobNamespaces": ["a", "b", "a"]}), listed),
+        (json!({"jobNamespaces": ["a", ""]}), asked(&[kubeflow], "")),
+        (json!({"jobNamespaces": []}), asked(&[kubeflow], "")),
+        (json!({"jobNamespaceSelector": "spark=on"}), asked(&[kubeflow, "--namespace-selector=spark=on"], "")),
+    ] {
+        let release = Release::render(&json!({"spark": spark}));
+        assert_same(&granted(&release, "firesteel"), &(&asked | &own()), &spark.to_string());
+        assert_same(&granted(&release, "firesteel-release-holds"), &asked, &format!("the hook, {spark}"));
+    }
+}
+
+#[test]
+fn extra_rules_and_a_shared_lease_are_granted_where_they_are_needed() {
+    let rule = |resource: &str| json!([{"apiGroups": ["example.com"], "resources": [resource], "verbs": ["list"]}]);
+    let release = Release::render(&json!({"controller": {
+        "rbac": {"extraRules": rule("websites"), "extraClusterRules": rule("zones")},
+        "leaderElection": {"lockName": "their-lock", "lockNamespace": "theirs"},
+    }}));
+    let granted = granted(&release, "firesteel");
+    for right in [
+        "default: list example.com/websites []",
+        "cluster: list example.com/zones []",
+        "theirs: update coordination.k8s.io/leases [\"their-lock\"]",
+    ] {
+        assert!(granted.contains(right), "{right} is not among {granted:#?}");
+    }
+}
+
+#[test]
+fn namespaces_may_be_read_only_if_a_policy_might_read_them() {
+    let policy = include_str!("../../examples/cookbook/policies/cost-labels.rhai");
+    let with_policy = asked(&["--namespaced", "--set=stackable.enabled=false", "--bundle=examples/cookbook"], "default");
+    let without = asked(&["--namespaced", "--set=stackable.enabled=false"], "default");
+    assert_ne!(with_policy, without);
+    for (case, values, asked) in [
+        ("in the values", json!({"policies": {"cost": policy}}), &with_policy),
+        ("unseen", json!({"bundle": {"existingConfigMap": "mine"}}), &with_policy),
+        ("denied", json!({"bundle": {"existingConfigMap": "mine", "readsNamespaceLabels": false}}), &without),
+    ] {
+        assert_same(&granted(&Release::render(&values), "firesteel"), &(asked | &own()), case);
+    }
+}

@@ -1,0 +1,126 @@
+//! Values reach the operator, and mistakes in them are refused.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::programs::{Release, documents, firesteel, items, output, root, texts};
+
+const POLICY: &str = r#"
+    // Odd indentation, "quotes" and {{ braces }} must survive.
+fn child(ctx, manifest) { merge(manifest, #{ metadata: #{ labels: #{ site: "a" } } }) }
+"#;
+
+fn everything_on() -> Value {
+    json!({
+        "commonLabels": {"team": "data"},
+        "bundle": {"existingConfigMap": "mine"},
+        "spark": {"jobNamespaces": ["a", "b"], "jobNamespaceSelector": "tier in (x, y)"},
+        "controller": {
+            "replicas": 2,
+            "logEncoder": "json",
+            "podDisruptionBudget": {"enable": true},
+            "labels": {"app.kubernetes.io/component": "overridden"},
+            "env": [{"name": "A", "value": "1"}],
+            "sidecars": [{"name": "proxy", "image": "proxy:1"}],
+            "volumes": [{"name": "extra", "emptyDir": {}}],
+            "volumeMounts": [{"name": "extra", "mountPath": "/extra"}],
+            "tolerations": [{"key": "system", "operator": "Exists"}],
+            "topologySpreadConstraints": [{"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "ScheduleAnyway"}],
+        },
+        "prometheus": {"podMonitor": {"create": true}, "prometheusRule": {"create": true}},
+        "grafana": {"dashboard": {"create": true}},
+    })
+}
+
+#[test]
+fn the_chart_passes_lint_and_has_the_binarys_version() {
+    output(Command::new("helm").args(["lint", "--strict", "charts/firesteel"])).unwrap();
+    let chart = &documents(&fs::read_to_string(root().join("charts/firesteel/Chart.yaml")).unwrap())[0];
+    assert_eq!(chart["appVersion"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn the_values_make_a_bundle_that_firesteel_obeys() {
+    let release = Release::render(&json!({
+        "policies": {"site": POLICY},
+        "bundle": {"files": {"tests/objects/pi.yaml": include_str!("../../examples/starter/tests/objects/pi.yaml")}},
+        "controller": {
+            "uiIngress": {"enable": true, "urlFormat": "{{$appName}}.example.com", "ingressClassName": "loses"},
+            "defaultTimeToLiveSeconds": 2_592_000,
+        },
+        "settings": {"kubeflow": {"uiIngress": {"ingressClassName": "wins"}}},
+        "prometheus": {"metrics": {"labels": "app_type, team", "jobStartLatencyBuckets": "30,60.5"}},
+    }));
+    let volume = tempfile::tempdir().unwrap();
+    for (key, text) in release.get("ConfigMap", "firesteel-values")["data"].as_object().unwrap() {
+        fs::write(volume.path().join(key), text.as_str().unwrap()).unwrap();
+    }
+    let volume = volume.path().to_str().unwrap();
+
+    let made = Release(documents(&firesteel(&["render", "--bundle", volume, &format!("{volume}/tests__objects__pi.yaml")])));
+    assert_eq!(made.get("Pod", "pi-driver")["metadata"]["labels"]["site"], "a");
+    let ingress = &made.get("Ingress", "pi-ui-ingress")["spec"];
+    assert_eq!(ingress["rules"][0]["host"], "pi.example.com");
+    assert_eq!(ingress["ingressClassName"], "wins");
+}
+
+#[test]
+fn policies_and_settings_leave_the_deployment_as_it_is() {
+    let before = Release::render(&json!({}));
+    let after = Release::render(&json!({
+        "policies": {"site": POLICY},
+        "bundle": {"approved": "0123abcd"},
+        "settings": {"stackable": {"enabled": true}},
+        "controller": {"batchScheduler": {"enable": true}},
+    }));
+    assert_ne!(before.get("ConfigMap", "firesteel-values"), after.get("ConfigMap", "firesteel-values"));
+    assert_eq!(before.get("Deployment", "firesteel"), after.get("Deployment", "firesteel"));
+}
+
+#[test]
+fn firesteel_knows_every_flag_that_the_chart_passes() {
+    let release = Release::render(&everything_on());
+    for workload in [release.get("Deployment", "firesteel"), release.get("Job", "firesteel-release-holds")] {
+        let args = &workload["spec"]["template"]["spec"]["containers"][0]["args"];
+        // Flags are read in order, so an unknown one fails before `--help` is reached.
+        firesteel(&texts(args).chain(["--help"]).collect::<Vec<_>>());
+        assert!(texts(args).any(|arg| arg == "--namespace-selector=tier in (x, y)"));
+    }
+}
+
+#[test]
+fn every_selector_finds_the_operators_pods_and_not_the_hooks() {
+    let release = Release::render(&everything_on());
+    let deployment = &release.get("Deployment", "firesteel")["spec"];
+    let hook = &release.get("Job", "firesteel-release-holds")["spec"];
+    for selector in [
+        &deployment["selector"],
+        &deployment["template"]["spec"]["topologySpreadConstraints"][0]["labelSelector"],
+        &release.get("PodDisruptionBudget", "firesteel")["spec"]["selector"],
+        &release.get("PodMonitor", "firesteel")["spec"]["selector"],
+    ] {
+        let wanted = selector["matchLabels"].as_object().unwrap();
+        let finds = |spec: &Value| wanted.iter().all(|(key, value)| spec["template"]["metadata"]["labels"][key] == *value);
+        assert!(finds(deployment) && !finds(hook), "{selector}");
+    }
+    let scraped = &release.get("PodMonitor", "firesteel")["spec"]["podMetricsEndpoints"][0]["port"];
+    assert!(items(&deployment["template"]["spec"]["containers"][0]["ports"]).any(|port| port["name"] == *scraped));
+}
+
+#[test]
+fn a_mistake_in_the_values_is_refused_by_name() {
+    for (values, named) in [
+        (json!({"controller": {"replica": 2}}), "replica"),
+        (json!({"spark": {"jobNamespaces": ["a,b"]}}), "jobNamespaces"),
+        (json!({"controller": {"leaderElection": {"leaseDuration": "15"}}}), "leaseDuration"),
+        (json!({"controller": {"replicas": 2, "leaderElection": {"enable": false}}}), "leaderElection.enable=true"),
+        (json!({"controller": {"podDisruptionBudget": {"enable": true}}}), "raise controller.replicas"),
+        (json!({"prometheus": {"metrics": {"enable": false}, "podMonitor": {"create": true}}}), "metrics.enable=true"),
+        (json!({"bundle": {"files": {"settings.yaml": ""}}}), "the value `settings`"),
+    ] {
+        let error = Release::try_render(&values).err().unwrap_or_else(|| panic!("{values} was accepted"));
+        assert!(error.contains(named), "{values}: {error}");
+    }
+}
