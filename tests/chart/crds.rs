@@ -51,7 +51,8 @@ fn a_release_upgrades_its_own_crds_leaves_others_alone_and_deletes_none() {
 
     helm(&["install", "firesteel", "charts/firesteel", "--namespace=default"]);
     helm(&["install", "shard", "charts/firesteel", "--namespace=default", "--set=spark.jobNamespaces={kube-public}"]);
-    cluster.kubectl(&["patch", OURS, "--type=json", "-p", r#"[{"op": "remove", "path": "/spec/names/shortNames"}]"#], "");
+    cluster
+        .kubectl(&["patch", OURS, "--type=json", "-p", r#"[{"op": "remove", "path": "/spec/names/shortNames"}]"#], "");
     helm(&["upgrade", "firesteel", "charts/firesteel", "--namespace=default"]);
     assert_eq!(get(OURS, ".spec.names.shortNames[0]"), "sparkapp");
 

@@ -26,7 +26,8 @@ fn rights_of(role: &Value, place: &str) -> Rights {
         let names: Vec<_> = texts(&rule["resourceNames"]).collect();
         for group in texts(&rule["apiGroups"]) {
             for resource in texts(&rule["resources"]) {
-                rights.extend(texts(&rule["verbs"]).map(|verb| format!("{place}: {verb} {group}/{resource} {names:?}")));
+                rights
+                    .extend(texts(&rule["verbs"]).map(|verb| format!("{place}: {verb} {group}/{resource} {names:?}")));
             }
         }
     }
@@ -61,7 +62,10 @@ fn own() -> Rights {
 fn assert_same(granted: &Rights, asked: &Rights, case: &str) {
     let missing: Vec<_> = asked.difference(granted).collect();
     let extra: Vec<_> = granted.difference(asked).collect();
-    assert!(missing.is_empty() && extra.is_empty(), "{case}: files/rights.yaml lacks {missing:#?}\nand adds {extra:#?}");
+    assert!(
+        missing.is_empty() && extra.is_empty(),
+        "{case}: files/rights.yaml lacks {missing:#?}\nand adds {extra:#?}"
+    );
     assert!(!granted.iter().any(|right| right.contains('*')), "{case}: {granted:#?}");
 }
 
@@ -130,7 +134,8 @@ fn extra_rules_and_a_shared_lease_are_granted_where_they_are_needed() {
 #[test]
 fn namespaces_may_be_read_only_if_a_policy_might_read_them() {
     let policy = include_str!("../../examples/cookbook/policies/cost-labels.rhai");
-    let with_policy = asked(&["--namespaced", "--set=stackable.enabled=false", "--bundle=examples/cookbook"], "default");
+    let with_policy =
+        asked(&["--namespaced", "--set=stackable.enabled=false", "--bundle=examples/cookbook"], "default");
     let without = asked(&["--namespaced", "--set=stackable.enabled=false"], "default");
     assert_ne!(with_policy, without);
     for (case, values, asked) in [

@@ -59,7 +59,8 @@ fn the_values_make_a_bundle_that_firesteel_obeys() {
     }
     let volume = volume.path().to_str().unwrap();
 
-    let made = Release(documents(&firesteel(&["render", "--bundle", volume, &format!("{volume}/tests__objects__pi.yaml")])));
+    let made =
+        Release(documents(&firesteel(&["render", "--bundle", volume, &format!("{volume}/tests__objects__pi.yaml")])));
     assert_eq!(made.get("Pod", "pi-driver")["metadata"]["labels"]["site"], "a");
     let ingress = &made.get("Ingress", "pi-ui-ingress")["spec"];
     assert_eq!(ingress["rules"][0]["host"], "pi.example.com");
@@ -102,7 +103,8 @@ fn every_selector_finds_the_operators_pods_and_not_the_hooks() {
         &release.get("PodMonitor", "firesteel")["spec"]["selector"],
     ] {
         let wanted = selector["matchLabels"].as_object().unwrap();
-        let finds = |spec: &Value| wanted.iter().all(|(key, value)| spec["template"]["metadata"]["labels"][key] == *value);
+        let finds =
+            |spec: &Value| wanted.iter().all(|(key, value)| spec["template"]["metadata"]["labels"][key] == *value);
         assert!(finds(deployment) && !finds(hook), "{selector}");
     }
     let scraped = &release.get("PodMonitor", "firesteel")["spec"]["podMetricsEndpoints"][0]["port"];
