@@ -1,5 +1,6 @@
 //! The example bundles do what their pages say.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
@@ -8,9 +9,12 @@ fn example(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(path)
 }
 
+fn firesteel() -> OsString {
+    env::var_os("FIRESTEEL_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_firesteel").into())
+}
+
 fn test(bundle: &Path, flags: &[&str]) -> Output {
-    let binary = env::var_os("FIRESTEEL_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_firesteel").into());
-    Command::new(binary).arg("test").args(flags).arg("--bundle").arg(bundle).output().unwrap()
+    Command::new(firesteel()).arg("test").args(flags).arg("--bundle").arg(bundle).output().unwrap()
 }
 
 fn assert_passes(bundle: &Path, flags: &[&str]) {
@@ -50,4 +54,26 @@ fn each_cookbook_policy_is_listed_and_its_scenarios_pass_with_it_alone_and_fail_
         take(&format!("policies/{name}.rhai"));
         assert_passes(bundle.path(), &[]);
     }
+}
+
+#[test]
+fn the_tutorials_steps_without_a_cluster_print_what_it_shows() {
+    let (offline, _) = include_str!("../docs/tutorial.md").split_once("## 4. Run it").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (mut printed, mut compared) = (String::new(), 0);
+    for block in offline.split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("sh", commands) => {
+                let script = format!("firesteel() {{ \"$BINARY\" \"$@\"; }}; exec 2>&1\n{commands}");
+                let mut shell = Command::new("sh");
+                let done = shell.args(["-c", &script]).env("BINARY", firesteel()).current_dir(&folder).output();
+                printed = String::from_utf8(done.unwrap().stdout).unwrap();
+            }
+            (_, shown) => {
+                assert!(printed.contains(shown), "the tutorial shows:\n{shown}\nbut it printed:\n{printed}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 0);
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 /// One Spark job fills a small node.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const PATIENCE: Duration = Duration::from_secs(420);
 
 pub struct Site {
     pub namespace: String,

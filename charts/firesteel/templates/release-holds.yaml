@@ -20,7 +20,8 @@ kind: ServiceAccount
 apiVersion: v1
 kind: ConfigMap
 {{ include "firesteel.metadata" $metadata }}
-data: {{- include "firesteel.bundleData" . | indent 2 }}
+{{- /* Policies have no say in what is held, and a broken one must not block an uninstall. */}}
+data: {{- include "firesteel.bundleData" (dict "Values" (omit .Values "policies")) | indent 2 }}
 ---
 apiVersion: batch/v1
 kind: Job
