@@ -48,6 +48,7 @@ fn a_release_upgrades_its_own_crds_leaves_others_alone_and_deletes_none() {
     let crds = documents(&firesteel(&["crds"]));
     let theirs = crds.iter().find(|crd| crd["metadata"]["name"] == THEIRS.trim_start_matches("crd/")).unwrap();
     cluster.kubectl(&["create", "-f", "-"], &theirs.to_string());
+    let notes = get(THEIRS, ".metadata.annotations");
 
     helm(&["install", "firesteel", "charts/firesteel", "--namespace=default"]);
     helm(&["install", "shard", "charts/firesteel", "--namespace=default", "--set=spark.jobNamespaces={kube-public}"]);
@@ -59,5 +60,5 @@ fn a_release_upgrades_its_own_crds_leaves_others_alone_and_deletes_none() {
     // There is no kubelet here to run the hook.
     helm(&["uninstall", "firesteel", "shard", "--namespace=default", "--no-hooks"]);
     assert_eq!(get(OURS, ".metadata.deletionTimestamp"), "");
-    assert_eq!(get(THEIRS, ".metadata.annotations"), "");
+    assert_eq!(get(THEIRS, ".metadata.annotations"), notes);
 }
