@@ -1,6 +1,8 @@
 // Spark's sizes: a whole number and a binary unit, such as 512m or 2g.
 
 const MIB_PER_UNIT = #{ m: 1, g: 1024, t: 1048576, p: 1073741824 };
+// Spark counts bytes in 64 bits.
+const MOST_MIB = 8796093022207;
 
 /// Whole MiB, rounded down; `()` if Spark would refuse the text. A bare number is MiB.
 fn mib(text) {
@@ -10,7 +12,10 @@ fn mib(text) {
     switch parts[2] ?? parts[3] ?? "m" {
         "b" => count / 1048576,
         "k" => count / 1024,
-        _ => if count < 1000000000 { count * global::MIB_PER_UNIT[parts[3] ?? "m"] },
+        _ => {
+            let unit = global::MIB_PER_UNIT[parts[3] ?? "m"];
+            if count <= global::MOST_MIB / unit { count * unit }
+        }
     }
 }
 

@@ -15,7 +15,7 @@ refused:
   - {spec: {nodeSelector: {a: b}, executor: {nodeSelector: {c: d}}}, says: node selector cannot be defined at both}
   - {spec: {driver: {memory: 2Gi}}, says: 'spec.driver.memory: "2Gi" is not a Spark size; write "2g"'}
   - {spec: {executor: {memory: 1.5g}}, says: 'spec.executor.memory: "1.5g" is not a Spark size; write "1536m"'}
-  - {spec: {driver: {memory: 99999999999999999p}}, says: "spec.driver.memory: "}
+  - {spec: {driver: {memory: 999999999p}}, says: "spec.driver.memory: "}
   - {spec: {driver: {memory: 512k}}, says: 'spec.driver.memory: "512k" is less than 1 MiB'}
   - {spec: {executor: {memoryOverhead: lots}}, says: 'spec.executor.memoryOverhead: "lots" is not a Spark size'}
   - {spec: {driver: {memoryLimit: lots}}, says: 'spec.driver.memoryLimit: "lots" is not a size'}
@@ -23,7 +23,10 @@ refused:
   - {spec: {driver: {javaOptions: -Xmx2g}}, says: "spec.driver.javaOptions: Spark does not allow -Xmx"}
   - {spec: {driver: {env: [{name: A, value: 1}]}}, says: "spec.driver.env[0].value"}
   - {spec: {executor: {template: {spec: {containers: 3}}}}, says: spec.executor.template.spec.containers}
-  - {spec: {driver: {secrets: [{name: a.b, path: /s, secretType: Generic}]}}, says: 'volume after the Secret "a.b"'}
+  - spec: {driver: {template: {spec: {containers: [{name: a, volumeMounts: [{mountPath: /a}]}]}}}}
+    says: "spec.driver.template.spec.containers[0] has a mount with no name"
+  - {spec: {sparkConf: {spark.executor.instances: many}}, says: '"many" is not a whole number'}
+  - {spec: {executor: {secrets: [{name: a.b, path: /s, secretType: Generic}]}}, says: 'volume after the Secret "a.b"'}
   - {spec: {driver: {volumeMounts: [{name: spark-local-dir-1, mountPath: /s}]}}, says: volume spark-local-dir-1 not found}
   - spec:
       volumes: [{name: spark-local-dir-1, secret: {secretName: s}}]

@@ -56,5 +56,17 @@ private fn one(value, type, path) {
     if type == "VolumeMount" && (read.value?.mountPath ?? "") == "" {
         this.errors.push(`${path} has no mountPath; give it one`);
     }
-    if type == "PodTemplateSpec" { compact(read.value) } else { read.value }
+    if type != "PodTemplateSpec" { return read.value; }
+    if read.errors.is_empty() { this.errors += nameless_mounts(read.value, path); }
+    compact(read.value)
+}
+
+private fn nameless_mounts(template, path) {
+    let found = [];
+    for (container, index) in template?.spec?.containers ?? [] {
+        for mount in container?.volumeMounts ?? [] {
+            if mount?.name == () { found.push(`${path}.spec.containers[${index}] has a mount with no name; give it one`); }
+        }
+    }
+    found
 }

@@ -14,6 +14,9 @@ fn check(conf) {
     if (conf["spark.kubernetes.pyspark.pythonVersion"] ?? "3") != "3" {
         setting::bad("spark.kubernetes.pyspark.pythonVersion", `Spark runs only Python 3; write "3"`);
     }
+    for key in ["spark.executor.cores", "spark.executor.instances"] {
+        if conf[key] != "" { setting::whole(conf, key); }
+    }
     let tokens = "spark.kubernetes.kerberos.tokenSecret.";
     both_or_neither(conf, tokens + "name", tokens + "itemKey");
     both_or_neither(conf, "spark.kerberos.principal", "spark.kerberos.keytab");
@@ -144,12 +147,6 @@ fn storage(conf, prefix) {
         return found;
     }
 
-    for secret in vars.secrets.keys() {
-        if secret.contains(".") || secret.len() > 56 {
-            refuse(`spec.driver.secrets: Spark cannot name a volume after the Secret ${to_json(secret)}; ` +
-                "mount it with spec.volumes and spec.driver.volumeMounts");
-        }
-    }
     if vars.hadoop != () { found.env.HADOOP_CONF_DIR = "/opt/hadoop/conf"; }
     if vars.tokens != () {
         let file = setting::text(conf, k8s + "kerberos.tokenSecret.itemKey");

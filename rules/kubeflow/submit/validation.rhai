@@ -135,6 +135,12 @@ private fn pod(spec, role) {
     if spec.sparkConf != () {
         found += reserved_labels("spec.sparkConf", unprefixed(spec.sparkConf, `spark.kubernetes.${role}.label.`));
     }
+    for (secret, index) in fields.secrets ?? [] {
+        if secret.name.contains(".") || secret.name.len() > 56 {
+            found.push(`spec.${role}.secrets[${index}]: Spark cannot name a volume after the Secret "${secret.name}"; ` +
+                `mount it with spec.volumes and spec.${role}.volumeMounts`);
+        }
+    }
     if (fields.image ?? "") == "" && (spec.image ?? "") == "" {
         found.push(`the ${role} has no image; set spec.image or spec.${role}.image`);
     }
