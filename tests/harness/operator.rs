@@ -85,13 +85,12 @@ impl Launcher {
 pub struct Operator(Process);
 
 impl Operator {
-    /// The fields of each log record with this message.
+    /// Each log record with this message.
     pub fn logged(&self, message: &str) -> Vec<Value> {
         let output = self.output();
         let lines = output.lines().filter(|line| line.contains(message));
         let records = lines.filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        let fields = records.map(|record| record.get("fields").cloned().unwrap_or(record));
-        fields.filter(|fields| fields["message"] == message).collect()
+        records.filter(|record| record["message"] == message).collect()
     }
 
     /// Waits for the first record with this message.
