@@ -31,9 +31,8 @@ fn is_rejected_and_the_old_bundle_serves_on(file: (&str, &str), named: &[&str]) 
 
     let rejection = operator.wait_for_log("bundle rejected").to_string();
     assert!(named.iter().all(|text| rejection.contains(text)), "{rejection}");
-    let metrics = operator.metrics();
-    assert_eq!(metrics.sum("firesteel_reloads_total", &[("result", "rejected")]), 1.0);
-    assert_eq!(metrics.sum("firesteel_bundle_rejected", &[]), 1.0);
+    wait_until("the metric", || operator.metrics().sum("firesteel_bundle_rejected", &[]) == 1.0);
+    assert_eq!(operator.metrics().sum("firesteel_reloads_total", &[("result", "rejected")]), 1.0);
     assert_good_bundle_serves(&space, "after");
     assert_eq!(space.get(Kind::POD, "odd-one-driver"), Some(driver));
 
@@ -105,6 +104,25 @@ fn a_bundle_that_would_delete_goes_live_only_once_its_digest_is_approved() {
     bundle.write(&[("approved", &format!("{}\n", text_at(&rejection, "/digest")))]);
     space.wait_for(Kind::CONFIG_MAP, "lamp-varnish");
     space.wait_until_gone(Kind::CONFIG_MAP, "lamp-paint");
+}
+
+#[test]
+fn a_bundle_that_would_run_something_again_is_rejected() {
+    let space = Cluster::shared().namespace("relaunch");
+    let widgets = Widgets::in_group("relaunch.example.com");
+    widgets.install_crd(Cluster::shared());
+    let [(pack_path, pack), _, template] = widgets.files();
+    let (pack, rule) = (pack.replace("selector:", "hold: true, selector:"), widgets::RULE.replace(".apply", ".create"));
+    let mut bundle = Bundle::volume(&[(pack_path, &pack), (widgets::RULE_PATH, &rule), template]);
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
+    widgets.serve(&space, "lamp");
+
+    bundle.write(&[(widgets::RULE_PATH, &rule.replace("-paint", "-varnish"))]);
+
+    let rejection = operator.wait_for_log("bundle rejected").to_string();
+    assert!(rejection.contains("relaunch") && rejection.contains("lamp-varnish"), "{rejection}");
+    widgets.serve(&space, "vase");
+    assert_eq!(space.get(Kind::CONFIG_MAP, "lamp-varnish"), None);
 }
 
 #[test]
