@@ -13,6 +13,7 @@ steps:
         finalizers: null
       spec: {$from: ScheduledSparkApplication, path: spec.template}
       status: {applicationState: {state: SUBMITTED}}
+  - {expect: SparkApplication, history: {metadata.finalizers: [[firesteel.dev/hold]]}}
   - expect: ScheduledSparkApplication
     has: {status: {lastRun: "2026-01-01T01:00:00Z", lastRunName: hourly-1767229200000000000, nextRun: "2026-01-01T02:00:00Z"}}
 ---
@@ -62,6 +63,24 @@ steps:
   - {expect: SparkApplication, count: 0}
   - {expect: SparkApplication, created: 1}
   - {expect: ScheduledSparkApplication, has: {status: {lastRunName: hourly-1767229200000000000, nextRun: "2026-01-01T02:00:00Z"}}}
+---
+name: a run that is deleted before it was recorded does not free its slot
+given: [{file: lifecycle/schedule.yaml}]
+steps:
+  - offline:
+      - advance: 1h
+      - create:
+          file: lifecycle/app.yaml
+          with:
+            metadata:
+              name: hourly-1767229200000000000
+              labels: {sparkoperator.k8s.io/scheduled-app-name: hourly}
+              annotations: {firesteel.dev/slot: "2026-01-01T01:00:00Z"}
+              finalizers: [firesteel.dev/hold]
+              ownerReferences: [{apiVersion: sparkoperator.k8s.io/v1beta2, kind: ScheduledSparkApplication, name: hourly}]
+      - delete: SparkApplication
+  - {expect: ScheduledSparkApplication, has: {status: {lastRunName: hourly-1767229200000000000, nextRun: "2026-01-01T02:00:00Z"}}}
+  - {expect: SparkApplication, count: 0}
 ---
 name: an unrecorded run is recognised though the precision of names has changed
 given: [{file: lifecycle/schedule.yaml}]
