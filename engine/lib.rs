@@ -5,6 +5,9 @@
 mod bundle;
 mod cli;
 mod data;
+#[cfg(test)]
+#[path = "../tests/harness/mod.rs"]
+mod harness;
 mod reconcile;
 mod runtime;
 mod script;

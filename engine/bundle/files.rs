@@ -23,6 +23,10 @@ pub fn built_in() -> Files {
     files
 }
 
+pub fn packs(files: &Files) -> Vec<&str> {
+    files.keys().filter_map(|path| path.strip_prefix("rules/")?.strip_suffix("/pack.yaml")).collect()
+}
+
 /// What `firesteel init` writes.
 pub fn starter() -> Files {
     static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/starter");

@@ -51,10 +51,36 @@ pub fn digest(site: &Files, overrides: &[Override]) -> String {
 
 impl Bundle {
     pub fn load(site: Files, overrides: &[Override]) -> Result<Bundle, Invalid> {
+        Bundle::over(files::built_in(), site, overrides)
+    }
+
+    /// Without the built-in packs that nothing here refers to: compiling is most of the time that a dry run takes.
+    pub fn load_for(groups: &[&str], site: Files, overrides: &[Override]) -> Result<Bundle, Invalid> {
         let mut files = files::built_in();
+        let is_idle = |pack: &&str| {
+            let declaration = &files[&format!("rules/{pack}/pack.yaml")];
+            !groups.iter().any(|group| !group.is_empty() && declaration.contains(group))
+                && !site
+                    .iter()
+                    .any(|(path, text)| path.starts_with("rules/") || path.contains(pack) || text.contains(pack))
+                && !overrides.iter().any(|setting| setting.to_string().contains(pack))
+        };
+        let packs = files::packs(&files);
+        let idle: Vec<_> = packs.iter().copied().filter(is_idle).map(str::to_owned).collect();
+        if idle.len() < packs.len() {
+            files.retain(|path, _| !idle.iter().any(|pack| path.split('/').nth(1) == Some(pack)));
+        }
+        // A mistake is best explained with every pack at hand.
+        Bundle::over(files, site.clone(), overrides).or_else(|_| Bundle::load(site, overrides))
+    }
+
+    fn over(mut files: Files, site: Files, overrides: &[Override]) -> Result<Bundle, Invalid> {
         files.extend(site.clone());
-        let compiled =
-            Crds::load(&files).map_err(|mistake| vec![mistake]).and_then(|crds| Ok((crds, Scripts::compile(&files)?)));
+        let compiled = std::thread::scope(|scope| {
+            let crds = scope.spawn(|| Crds::load(&files));
+            let scripts = Scripts::compile(&files)?;
+            Ok((crds.join().expect("reading YAML does not panic").map_err(|mistake| vec![mistake])?, scripts))
+        });
         let loaded = compiled.and_then(|(crds, scripts)| {
             let packs = pack::load_all(&files, overrides, &crds, &scripts)?;
             Ok((packs, crds, scripts))

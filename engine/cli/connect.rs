@@ -46,7 +46,7 @@ impl ClusterArgs {
     pub fn connect(&self) -> anyhow::Result<(Runtime, Arc<Api>)> {
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2).min(4));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-        let api = runtime.block_on(async { anyhow::Ok(Api::new(self.config().await?)?) });
+        let api = runtime.block_on(async { Api::new(self.config().await?).map_err(anyhow::Error::from_boxed) });
         Ok((runtime, api.context("cannot find the cluster; set KUBECONFIG or pass --kubeconfig")?.into()))
     }
 

@@ -35,8 +35,7 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
 
 fn pack(name: &str) -> anyhow::Result<Files> {
     let mut files = files::built_in();
-    let packs: Vec<_> =
-        files.keys().filter_map(|path| path.strip_prefix("rules/")?.strip_suffix("/pack.yaml")).collect();
+    let packs = files::packs(&files);
     if !packs.contains(&name) {
         bail!("there is no built-in pack {name}; choose from {}", packs.join(", "));
     }

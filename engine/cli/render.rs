@@ -63,14 +63,15 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
 
 fn render(args: &Args) -> anyhow::Result<Ending> {
     let mut inputs = input::read(&args.files)?;
-    let bundle = args.bundle.load()?;
+    let groups: Vec<_> = inputs.iter().map(|(_, object)| object.group()).collect();
+    let bundle = std::sync::Arc::new(Bundle::load_for(&groups, args.bundle.site()?, &args.bundle.overrides)?);
     let is_served = |object: &Tree| {
         bundle
             .rules()
             .any(|rule| rule.parent.kind.covers(object) && rule.parent.kind.api_version == object["apiVersion"].str())
     };
     if !inputs.iter().any(|(_, object)| is_served(object)) {
-        bail!("{}", nothing_matches(&bundle, &inputs));
+        bail!("{}", nothing_matches(&*args.bundle.load()?, &inputs));
     }
     let mut world = World::new(&bundle, args.now.unwrap_or_else(Timestamp::now));
     world.reconciler.explains = args.explain;

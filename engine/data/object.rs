@@ -74,6 +74,7 @@ impl Tree {
     /// `Kind namespace/name`, for messages.
     pub fn title(&self) -> String {
         match self.namespace() {
+            _ if self.name().is_empty() => format!("{} template", self["kind"].str()),
             "" => format!("{} {}", self["kind"].str(), self.name()),
             namespace => format!("{} {namespace}/{}", self["kind"].str(), self.name()),
         }

@@ -86,13 +86,13 @@ impl Resource {
 }
 
 impl Api {
-    pub fn new(mut config: kube::Config) -> Result<Api, kube::Error> {
+    pub fn new(mut config: kube::Config) -> Result<Api, tower::BoxError> {
         // Whether a write may be sent again is the executor's to judge.
         config.default_retry = false;
         let agent = http::HeaderValue::from_static(concat!("firesteel/", env!("CARGO_PKG_VERSION")));
         config.headers.push((http::header::USER_AGENT, agent));
         Ok(Api {
-            client: config.try_into()?,
+            client: super::tls::client(config)?,
             resources: RwLock::default(),
             mandate: Mutex::default(),
             telemetry: Telemetry::new(),

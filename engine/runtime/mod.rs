@@ -23,6 +23,7 @@ mod queue;
 mod server;
 mod supervisor;
 mod telemetry;
+mod tls;
 mod watch;
 mod watches;
 mod workers;

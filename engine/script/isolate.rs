@@ -93,10 +93,18 @@ fn visit_uses(ast: &AST, visit: &mut dyn FnMut(&str, Usage, Position)) {
 
 fn is_own(ast: &AST, name: &str, usage: Usage, native: &BTreeSet<String>) -> bool {
     let (Usage::Call(count) | Usage::Method(count)) = usage else { return true };
-    let function = ast.clone_functions_only_filtered(|_, _, _, other, arity| other == name && arity == count);
-    let mut uses_this = false;
-    lint::walk(&function, &mut |node| uses_this |= matches!(node, ASTNode::Expr(Expr::ThisPtr(_))));
-    function.has_functions() && (matches!(usage, Usage::Call(_)) || uses_this || !native.contains(name))
+    let Some(function) = ast.iter_fn_def().find(|function| function.name == name && function.params.len() == count)
+    else {
+        return false;
+    };
+    let uses_this = || {
+        let mut module = rhai::Module::new();
+        module.set_script_fn(function.clone());
+        let mut found = false;
+        lint::walk(&AST::new_from_module(module), &mut |node| found |= matches!(node, ASTNode::Expr(Expr::ThisPtr(_))));
+        found
+    };
+    matches!(usage, Usage::Call(_)) || !native.contains(name) || uses_this()
 }
 
 struct Renamer {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use rhai::debugger::DebuggerCommand;
+use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, FnAccess, Scope};
 
 use super::isolate::isolate;
@@ -179,8 +179,8 @@ impl Scripts {
         #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
         engine.register_debugger(
             |_, debugger| debugger,
-            |_, _, _, file, at| {
-                if let (Some(file), false) = (file, at.is_none()) {
+            |_, event, _, file, at| {
+                if let (DebuggerEvent::Step, Some(file), false) = (event, file, at.is_none()) {
                     LAST_STEP.set(Place::in_script(file, at));
                 }
                 Ok(DebuggerCommand::StepInto)

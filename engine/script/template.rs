@@ -145,11 +145,8 @@ fn diagnostic(name: &str, source: Option<&str>, error: &minijinja::Error) -> Dia
     }
     let file = format!("templates/{}", error.name().unwrap_or(name));
     let source = error.template_source().or(source).zip(error.range());
-    let mut message =
+    let message =
         error.detail().map_or_else(|| error.kind().to_string(), |detail| format!("{}: {detail}", error.kind()));
-    if let (ErrorKind::UndefinedError, None, Some((source, range))) = (error.kind(), error.detail(), &source) {
-        message = format!("`{}` is undefined", source.get(range.clone()).unwrap_or_default());
-    }
     let place = source.map(|(source, range)| Place::at_offset(&file, source, range.start));
     Diagnostic::new(place.unwrap_or_else(|| Place::new(&file, error.line().unwrap_or(0), 0)), message)
 }
