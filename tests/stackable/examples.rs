@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use http::Method;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::harness::{Cluster, Kind, Launcher, Namespace, Proxy, name_of, text_at};
+use crate::harness::{Cluster, Failure, Kind, Launcher, Namespace, Proxy, name_of, text_at};
 use crate::{enabled_on, list_of, parse_yaml, pod_from, render};
 
 const SECRET_VALUE: &str = "never-to-be-printed";
@@ -59,9 +60,10 @@ fn serve_examples(cluster: &Cluster, folder: &str, platform: &str) {
         assert!(rendered.iter().any(|child| child["kind"] == "Job" || child["kind"] == "StatefulSet"));
         assert!(!list_of(&rendered).contains(SECRET_VALUE));
 
-        cluster.kubectl(&["apply", "-n", &space.name, "-f", "-"], &list_of(&objects));
-        let pods: Vec<_> = rendered.iter().flat_map(|child| pods_of(&live(space, child))).collect();
-        cluster.kubectl(&["create", "-n", &space.name, "--dry-run=server", "-f", "-"], &list_of(&pods));
+        objects.iter().for_each(|object| create_strictly(space, object, ""));
+        for pod in rendered.iter().flat_map(|child| pods_of(&space.wait_for(kind_of(child), name_of(child)))) {
+            create_strictly(space, &pod, "&dryRun=All");
+        }
     }
 
     // The server's defaults must not look like drift.
@@ -94,11 +96,24 @@ fn with_secrets(example: &str) -> Vec<Value> {
     secrets.chain(parse_yaml(&example.replace("  namespace: default\n", ""))).collect()
 }
 
-/// The child on the cluster that corresponds to a rendered one.
-fn live(space: &Namespace, rendered: &Value) -> Value {
-    let plural = format!("{}s", text_at(rendered, "/kind").to_lowercase());
-    let kind = Kind(text_at(rendered, "/apiVersion").to_owned().leak(), plural.leak());
-    space.wait_for(kind, name_of(rendered))
+fn kind_of(object: &Value) -> Kind {
+    let plural = match text_at(object, "/kind") {
+        "SparkApplicationTemplate" => "sparkapptemplates".to_owned(),
+        kind => format!("{}s", kind.to_lowercase()),
+    };
+    Kind(text_at(object, "/apiVersion").to_owned().leak(), plural.leak())
+}
+
+/// An unknown field is an error.
+fn create_strictly(space: &Namespace, object: &Value, options: &str) {
+    let kind = kind_of(object);
+    let is_template = kind.1 == "sparkapptemplates";
+    let path = if is_template { space.cluster_wide().path(kind) } else { space.path(kind) };
+    match space.send(Method::POST, &format!("{path}?fieldValidation=Strict{options}"), Some(object)) {
+        // Templates have no namespace, so the other platform's run may have made it.
+        Err(Failure { code: 409, .. }) if is_template => {}
+        answer => drop(answer.unwrap()),
+    }
 }
 
 /// The pods that controllers and Spark would make. The API server checks little of a template, and none of a ConfigMap.
