@@ -9,10 +9,12 @@ use crate::data::Tree;
 use crate::script::{Inputs, Plan, Reads, Stop};
 
 type Answer = Result<Plan, Stop>;
+/// All that a script could read, and what it made of that.
+type Evaluation = (Vec<Tree>, Answer);
 
 /// For the scripts of one bundle.
 #[derive(Default)]
-pub struct Memo(Mutex<HashMap<String, Vec<(Vec<Tree>, Answer)>>>);
+pub struct Memo(Mutex<HashMap<String, Vec<Evaluation>>>);
 
 impl Memo {
     pub(super) fn recall(&self, inputs: &Inputs, snapshot: &Snapshot, run: impl FnOnce() -> Answer) -> Answer {

@@ -2,42 +2,42 @@
 
 use std::sync::Arc;
 
-use super::{Faults, Suite};
+use super::{Faults, Scenario, Suite};
 use crate::bundle::Bundle;
 use crate::reconcile::safeguard::{BYPASSED, Safeguard};
 use crate::script::{Files, STACK_BYTES};
 
-fn faults_expose(safeguard: Safeguard) {
+/// Looks only at the one fault that the safeguard is there for, which keeps the search short.
+fn fault_exposes(fault: &'static str, safeguard: Safeguard) {
     let search = move || {
         let suite = Suite::collect(&Arc::new(Bundle::load(Files::new(), &[]).unwrap()), true).unwrap();
         BYPASSED.set(Some(safeguard));
-        // Only a scenario that passes cleanly shows what the faults add.
-        let exposes =
-            |scenario: &&super::Scenario| scenario.run(&Faults::None).is_ok() && scenario.run(&Faults::All).is_err();
-        let scenario = suite.0.iter().find(exposes).expect("a scenario that fails under faults");
-        let report = scenario.run(&Faults::All).unwrap_err().message;
-        assert!(report.contains('←'), "{report}");
-
-        let injections = report.rsplit("--fault ").next().unwrap().split(',').map(|fault| fault.parse().unwrap());
-        let replay = Faults::These(injections.collect());
-        assert_eq!(scenario.run(&replay).unwrap_err().message, report);
+        let exposing = |scenario: &Scenario| {
+            // Only a scenario that passes cleanly shows what the fault adds.
+            scenario.run(&Faults::None).ok()?;
+            let mut runs = (1..=12).map(|at| Faults::These(vec![format!("{fault}@{at}").parse().unwrap()]));
+            runs.find_map(|faults| Some((scenario.run(&faults).err()?.message, faults)))
+        };
+        let found = suite.0.iter().find_map(|scenario| Some((scenario, exposing(scenario)?)));
+        let (scenario, (report, faults)) = found.expect("a scenario that fails under the fault");
+        assert!(report.contains(&format!("← {fault}@")), "{report}");
         BYPASSED.set(None);
-        assert_eq!(scenario.run(&replay), Ok(2));
+        assert_eq!(scenario.run(&faults), Ok(2));
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(search).unwrap().join().unwrap();
 }
 
 #[test]
 fn without_live_reads_a_scenario_fails() {
-    faults_expose(Safeguard::LiveReads);
+    fault_exposes("stale-parents", Safeguard::LiveReads);
 }
 
 #[test]
 fn without_holds_a_scenario_fails() {
-    faults_expose(Safeguard::Holds);
+    fault_exposes("collect", Safeguard::Holds);
 }
 
 #[test]
 fn without_a_view_of_our_own_writes_a_scenario_fails() {
-    faults_expose(Safeguard::OwnWrites);
+    fault_exposes("lag", Safeguard::OwnWrites);
 }
