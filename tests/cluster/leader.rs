@@ -8,7 +8,7 @@ use crate::harness::jobs::{self, APPLICATION};
 use crate::harness::{Cluster, Fault, History, Kind, Launcher, Namespace, Operator, Proxy, kubelet, wait_until};
 
 /// A Lease that runs out soon, yet not because the machine is busy.
-const SHORT: [&str; 2] = ["--leader-election-lease-duration=7s", "--leader-election-renew-deadline=5s"];
+const SHORT: [&str; 2] = ["--leader-election-lease-duration=11s", "--leader-election-renew-deadline=9s"];
 /// One that cannot run out within a test.
 const LONG: [&str; 2] = ["--leader-election-lease-duration=20m", "--leader-election-renew-deadline=10m"];
 

@@ -1,6 +1,7 @@
 //! Changing the bundle of a live operator. How soon a change is live is for the benchmark's `edit` measure.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -79,18 +80,18 @@ fn a_hundred_reloads_under_launches_lose_no_job_mix_no_bundles_and_keep_memory_f
     publish(&mut bundle, 0);
     // Finished jobs go at once, so that the cache does not grow.
     let launcher = Launcher::serving(&space).bundle(&bundle).args(["--set", "kubeflow.defaultTimeToLiveSeconds=1"]);
-    let operator = launcher.start();
+    let mut operator = launcher.start();
 
-    let (mut memory, mut launched) = (Vec::new(), 0);
+    let (mut memory, mut launched, mut random) = (Vec::new(), 0, fastrand::Rng::with_seed(1));
     for edition in 1..=RELOADS {
-        let earlier = operator.logged("bundle live").len();
-        publish(&mut bundle, edition);
-        // The launches go on until the swap, so that some are under way when it comes.
-        wait_until("the reload", || {
-            launched += 1;
-            space.create(APPLICATION, &jobs::application(&format!("job-{launched}")));
-            std::thread::sleep(std::time::Duration::from_millis(150));
-            operator.logged("bundle live").len() > earlier
+        operator.reload(|| {
+            publish(&mut bundle, edition);
+            // Spread over about the time that a reload takes, so that some launches are under way at the swap.
+            for _ in 0..2 {
+                std::thread::sleep(Duration::from_millis(random.u64(..150)));
+                launched += 1;
+                space.create(APPLICATION, &jobs::application(&format!("job-{launched}")));
+            }
         });
         memory.push(operator.memory());
     }

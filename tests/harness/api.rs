@@ -6,7 +6,7 @@ use http::{Method, Request, header};
 use kube::client::Body;
 use serde_json::{Value, json};
 
-use super::{RUNTIME, wait_for, wait_until};
+use super::{RUNTIME, poll, wait_for, wait_until};
 
 /// A resource: its `apiVersion` and plural.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,15 +149,13 @@ impl Api {
     #[track_caller]
     pub fn wait_for_value(&self, kind: Kind, name: &str, pointer: &str, value: impl Into<Value>) -> Value {
         let value = value.into();
-        let mut last = None;
-        wait_for(&format!("{}/{name} to have {value} at {pointer}", kind.1), || {
-            let object = self.get(kind, name)?;
-            if last.as_ref() != Some(&object["status"]) {
-                // Shown only if the test fails.
-                println!("{}/{name}: status {}", kind.1, last.insert(object["status"].clone()));
-            }
-            (object.pointer(pointer) == Some(&value)).then_some(object)
-        })
+        let mut last = Value::Null;
+        let found = poll(|| {
+            last = self.get(kind, name)?;
+            (last.pointer(pointer) == Some(&value)).then_some(())
+        });
+        assert!(found.is_some(), "gave up waiting for {}/{name} to have {value} at {pointer}: {last}", kind.1);
+        last
     }
 
     #[track_caller]

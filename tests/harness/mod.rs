@@ -42,17 +42,23 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
     LazyLock::new(|| tokio::runtime::Runtime::new().expect("a tokio runtime starts"));
 
-/// Polls until `probe` finds something, and returns it.
-#[track_caller]
-pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+/// What `probe` finds, if it does within [`PATIENCE`].
+fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
-        if let Some(found) = probe() {
+        let found = probe();
+        if found.is_some() || start.elapsed() > PATIENCE {
             return found;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep((start.elapsed() / 8).clamp(Duration::from_millis(10), Duration::from_millis(250)));
     }
+}
+
+/// Polls until `probe` finds something, and returns it.
+#[track_caller]
+pub fn wait_for<T>(what: &str, probe: impl FnMut() -> Option<T>) -> T {
+    let Some(found) = poll(probe) else { panic!("gave up waiting for {what}") };
+    found
 }
 
 /// Polls until `holds` is true.
