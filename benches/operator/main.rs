@@ -17,13 +17,14 @@ mod stage;
 mod submit;
 
 use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
 use crate::backlog::References;
-use crate::report::Report;
+use crate::report::{Report, Target};
 
 /// Measures an operator on a real etcd and API server. Exits 1 if a target is missed.
 #[derive(Parser)]
@@ -137,7 +138,10 @@ fn main() -> ExitCode {
             continue;
         }
         report.begin(name);
-        measure.take(&options, &references, &mut report);
+        // The figures of the other measures took minutes, and are still worth printing.
+        if catch_unwind(AssertUnwindSafe(|| measure.take(&options, &references, &mut report))).is_err() {
+            report.check("Broke off", 1.0, "", Target::AtMost(0.0));
+        }
     }
 
     println!("{}", report.table());

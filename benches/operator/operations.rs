@@ -16,9 +16,10 @@ pub fn failover(options: &Options, report: &mut Report) {
     let stage = Stage::new(options);
     let launcher = stage.firesteel().args(["--leader-election"]);
     let mut leader = launcher.spawn();
-    leader.wait_for_log("leading");
+    leader.wait_for_log("ready");
     for (how, signal, target) in [("a clean stop", "TERM", 5.0), ("a kill", "KILL", 20.0)] {
-        let standby = launcher.start();
+        let mut standby = launcher.spawn();
+        standby.wait_for_log("standing by");
         let start = Instant::now();
         leader.signal(signal);
         leader.wait_for_exit();
