@@ -66,8 +66,8 @@ impl Subject {
             server.wait_for_crds();
             server
         });
+        let file = Kubeconfig::read_from(SERVER.kubeconfig()).unwrap();
         let api = RUNTIME.block_on(async {
-            let file = Kubeconfig::read_from(SERVER.kubeconfig()).unwrap();
             Arc::new(
                 Api::new(kube::Config::from_custom_kubeconfig(file, &KubeConfigOptions::default()).await.unwrap())
                     .unwrap(),
