@@ -46,7 +46,12 @@ fn launch(ctx, plan, app, attempt) {
 /// Plans the children that are kept in repair while a run is live. The run goes on without one that is refused.
 /// The pin keeps a reload from rewriting them.
 fn keep(ctx, plan, app, id) {
-    for child in exposure::children(ctx, app, id) { plan.apply(child, #{ optional: true, pin: id }); }
+    for child in exposure::children(ctx, app, id) {
+        // An adopted one without our label is written once, so that the watch finds it after a restart.
+        let found = ctx.child(child.kind, child.metadata.name);
+        let unlabelled = found != () && found.metadata.labels?["sparkoperator.k8s.io/app-name"] == ();
+        plan.apply(child, if unlabelled { #{ optional: true } } else { #{ optional: true, pin: id } });
+    }
     if app.spec.driverPodDisruptionBudget == true && ctx.settings.driverPodDisruptionBudget.enable {
         let vars = #{ name: names::driver(app), app: app.metadata.name, labels: names::run_labels(app, id) };
         plan.apply(render("kubeflow/submit/disruption-budget.yaml.j2", vars), #{ optional: true, pin: id });
