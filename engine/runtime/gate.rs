@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -15,6 +16,9 @@ use crate::sim::{Faults, Replay, Suite, replay};
 const BOUND: usize = 200;
 /// Past the bound, this many differently shaped specs still get in.
 const SHAPES: usize = 400;
+const SECOND_LOOKS: usize = 3;
+/// How many deletes and relaunches a rejection lists.
+const NAMED_HARMS: usize = 3;
 
 pub fn test(bundle: &Arc<Bundle>) -> Result<(), String> {
     let suite = Suite::collect(bundle, false).map_err(|invalid| invalid.to_string())?;
@@ -46,24 +50,23 @@ pub fn compare(old: &Reconciler, new: &Reconciler) -> Result<(), String> {
     for (key, parent) in sample(new) {
         for as_new in [false, true] {
             let after = replay(new, &key, as_new, now);
-            refusals.extend(
-                after
-                    .refusals
-                    .first()
-                    .filter(|_| as_new)
-                    .map(|refusal| format!("{}: {}", parent.title(), refusal.message)),
-            );
-            let disturbs = !as_new && after.writes.iter().any(|write| write.verb == "delete" || write.is_creation());
-            if after.failure.is_none() && !disturbs {
-                continue;
+            let refusal = after.refusals.first().filter(|_| as_new);
+            refusals.extend(refusal.map(|refusal| format!("{}: {}", parent.title(), refusal.message)));
+            let mut found = objection(old, &key, &parent, as_new, now, &after);
+            // The cache moves on between two replays, so the old bundle may just have done what only the new one
+            // seemed to do. A real difference is still there a moment later.
+            for _ in 0..SECOND_LOOKS {
+                if found.is_some() && harms.len() < NAMED_HARMS {
+                    std::thread::sleep(Duration::from_millis(20));
+                    let again = objection(old, &key, &parent, as_new, now, &replay(new, &key, as_new, now));
+                    found.take_if(|found| Some(&*found) != again.as_ref());
+                }
             }
-            let before = replay(old, &key, as_new, now);
-            if let (Some(failure), None) = (&after.failure, &before.failure) {
-                return Err(format!("{failure} (on {}{})", parent.title(), if as_new { ", taken as new" } else { "" }));
+            match found {
+                Some(Objection::Failure(failure)) => return Err(failure),
+                Some(Objection::Harm(harm)) => harms.push(harm),
+                None => {}
             }
-            // What was failing or refused has been waiting for this very change.
-            let was_served = old.bound(&key.rule).is_some() && before.failure.is_none() && before.refusals.is_empty();
-            harms.extend(harm(&parent, &before, &after, was_served).filter(|_| disturbs));
         }
     }
     if let Some(first) = refusals.first() {
@@ -77,13 +80,44 @@ pub fn compare(old: &Reconciler, new: &Reconciler) -> Result<(), String> {
     if harms.is_empty() || new.bundle.is_approved() {
         return Ok(());
     }
-    let more = if harms.len() > 3 { format!(", and {} more", harms.len() - 3) } else { String::new() };
-    harms.truncate(3);
+    let more =
+        if harms.len() > NAMED_HARMS { format!(", and {} more", harms.len() - NAMED_HARMS) } else { String::new() };
+    harms.truncate(NAMED_HARMS);
     Err(format!(
         "it would {}{more}; to accept that, put {} in the bundle's file `approved`",
         harms.join(", "),
         new.bundle.digest
     ))
+}
+
+#[derive(PartialEq)]
+enum Objection {
+    Failure(String),
+    /// One that the site can approve.
+    Harm(String),
+}
+
+/// What is wrong with the new bundle's replay, `after`, that is not wrong with the old one's.
+fn objection(
+    old: &Reconciler,
+    key: &Key,
+    parent: &Tree,
+    as_new: bool,
+    now: Timestamp,
+    after: &Replay,
+) -> Option<Objection> {
+    let disturbs = !as_new && after.writes.iter().any(|write| write.verb == "delete" || write.is_creation());
+    if after.failure.is_none() && !disturbs {
+        return None;
+    }
+    let before = replay(old, key, as_new, now);
+    if let (Some(failure), None) = (&after.failure, &before.failure) {
+        let how = if as_new { ", taken as new" } else { "" };
+        return Some(Objection::Failure(format!("{failure} (on {}{how})", parent.title())));
+    }
+    // What was failing or refused has been waiting for this very change.
+    let was_served = old.bound(&key.rule).is_some() && before.failure.is_none() && before.refusals.is_empty();
+    harm(parent, &before, after, was_served).filter(|_| disturbs).map(Objection::Harm)
 }
 
 /// A delete or a relaunch that only the new bundle makes.
