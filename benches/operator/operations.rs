@@ -50,8 +50,9 @@ pub fn runaway(options: &Options, report: &mut Report) {
     let bundle = Bundle::folder(&widgets.files());
     let _operator = stage.firesteel().bundle(&bundle).start();
     let waits = RUNAWAYS.iter().map(|how| {
-        let start = Instant::now();
+        // The API server holds back a create for two seconds while its CRD is new, so the clock starts after it.
         widgets.create(&stage.space, how, json!({"runaway": how}));
+        let start = Instant::now();
         stage.space.wait_for_warning(how, "widget.rhai");
         let seconds = start.elapsed().as_secs_f64();
         stage.space.delete(widgets.kind, how);
