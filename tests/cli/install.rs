@@ -9,7 +9,7 @@ fn the_package_carries_every_file_that_the_binary_embeds() {
     let in_checkout = |program: &str, arguments: &str| {
         Ran::of(Command::new(program).args(arguments.split(' ')).current_dir(env!("CARGO_MANIFEST_DIR"))).succeeds()
     };
-    let packaged = in_checkout(env!("CARGO"), "package --list --allow-dirty --offline");
+    let packaged = in_checkout(env!("CARGO"), "package --list --allow-dirty --locked");
     let needed = in_checkout("find", "build.rs engine rules templates examples -type f");
     let missing: Vec<_> = needed.lines().filter(|file| !packaged.lines().any(|line| line == *file)).collect();
     assert!(needed.contains("pack.yaml") && missing.is_empty(), "{missing:?}");
