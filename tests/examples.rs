@@ -1,20 +1,18 @@
 //! The example bundles do what their pages say.
 
-use std::ffi::OsString;
+#[path = "harness/binary.rs"]
+mod binary;
+
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fs};
 
 fn example(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(path)
 }
 
-fn firesteel() -> OsString {
-    env::var_os("FIRESTEEL_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_firesteel").into())
-}
-
 fn test(bundle: &Path, flags: &[&str]) -> Output {
-    Command::new(firesteel()).arg("test").args(flags).arg("--bundle").arg(bundle).output().unwrap()
+    Command::new(binary::path()).arg("test").args(flags).arg("--bundle").arg(bundle).output().unwrap()
 }
 
 fn assert_passes(bundle: &Path, flags: &[&str]) {
@@ -64,9 +62,9 @@ fn the_tutorials_steps_without_a_cluster_print_what_it_shows() {
     for block in offline.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", commands) => {
-                let script = format!("firesteel() {{ \"$BINARY\" \"$@\"; }}; exec 2>&1\n{commands}");
+                let script = format!("binary::path() {{ \"$BINARY\" \"$@\"; }}; exec 2>&1\n{commands}");
                 let mut shell = Command::new("sh");
-                let done = shell.args(["-c", &script]).env("BINARY", firesteel()).current_dir(&folder).output();
+                let done = shell.args(["-c", &script]).env("BINARY", binary::path()).current_dir(&folder).output();
                 printed = String::from_utf8(done.unwrap().stdout).unwrap();
             }
             (_, shown) => {

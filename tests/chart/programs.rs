@@ -1,8 +1,8 @@
 //! Runs `helm` and `firesteel`, and reads what they print.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use serde_json::Value;
 
@@ -24,8 +24,7 @@ pub fn output(command: &mut Command) -> Result<String, String> {
 }
 
 pub fn firesteel(args: &[impl AsRef<str>]) -> String {
-    let binary = env::var_os("FIRESTEEL_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_firesteel").into());
-    output(Command::new(binary).args(args.iter().map(AsRef::as_ref))).unwrap_or_else(|error| panic!("{error}"))
+    output(crate::harness::firesteel().args(args.iter().map(AsRef::as_ref))).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn documents(yaml: &str) -> Vec<Value> {

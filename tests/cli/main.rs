@@ -1,6 +1,8 @@
 //! The commands that need no cluster, run as a user would run them.
 
 mod authoring;
+#[path = "../harness/binary.rs"]
+mod binary;
 mod input;
 mod install;
 mod scenarios;

@@ -37,8 +37,7 @@ impl Shell {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command =
-            Command::new(std::env::var_os("FIRESTEEL_BIN").unwrap_or(env!("CARGO_BIN_EXE_firesteel").into()));
+        let mut command = Command::new(crate::binary::path());
         command
             .args(arguments.split(' '))
             .current_dir(self.path())

@@ -11,6 +11,8 @@
 //! | `FIRESTEEL_E2E_PYTHON` | A Python with `pyspark-client`, for the Connect tests, which also need a route to Services |
 //! | `FIRESTEEL_UPSTREAM` | If set, Kubeflow's own CRDs and examples are used in place of ours |
 
+#[path = "../harness/binary.rs"]
+mod binary;
 mod helm;
 mod kubeflow;
 mod site;

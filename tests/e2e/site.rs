@@ -34,8 +34,7 @@ impl Site {
         let mut site = Self::bare(name);
         site.apply(include_str!("manifests/job-rights.yaml"));
         site.install_upstream_crds();
-        let binary = env::var_os("FIRESTEEL_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_firesteel").into());
-        let mut run = on_cluster(binary);
+        let mut run = on_cluster(crate::binary::path());
         run.args(["run", "--install-crds", "--namespaces", &site.namespace]);
         run.args(["--metrics-bind-address", "0", "--health-probe-bind-address", "127.0.0.1:0"]).args(args);
         site.operator = Some(run.spawn().expect("firesteel starts"));

@@ -12,6 +12,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod api;
+pub mod binary;
 mod bundle;
 mod cluster;
 pub mod jobs;

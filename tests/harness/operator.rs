@@ -11,11 +11,9 @@ use serde_json::Value;
 
 use super::{Metrics, Namespace, Process, text_at, wait_for};
 
-/// The binary under test: `FIRESTEEL_BIN`, else the one that Cargo built. It sees no cluster unless it is given one.
+/// The binary under test. It sees no cluster unless it is given one.
 pub fn firesteel() -> Command {
-    // The engine's own contract test borrows the cluster, and Cargo builds no binary for it.
-    let binary = std::env::var_os("FIRESTEEL_BIN").or(option_env!("CARGO_BIN_EXE_firesteel").map(Into::into));
-    let mut command = Command::new(binary.expect("a binary to test"));
+    let mut command = Command::new(super::binary::path());
     command.env("KUBECONFIG", "/dev/null");
     for inherited in ["KUBERNETES_SERVICE_HOST", "POD_NAMESPACE", "FIRESTEEL_LOG", "HTTPS_PROXY", "https_proxy"] {
         command.env_remove(inherited);
