@@ -8,7 +8,7 @@ use crate::Options;
 use crate::bare::BareClient;
 use crate::chart::{self, Line};
 use crate::harness::jobs::{self, APPLICATION, DRIVERS};
-use crate::harness::{Kind, name_of, wait_for};
+use crate::harness::{Kind, Process, name_of, wait_for};
 use crate::load::{Arrivals, create_jobs, in_parallel};
 use crate::report::{Report, Target, quantity};
 use crate::stage::{Requests, Stage};
@@ -40,18 +40,19 @@ struct Drain {
     seconds: f64,
     requests: Requests,
     server_cpu: Duration,
-    /// Zero for the bare client.
-    operator_cpu: Duration,
+    etcd_cpu: Duration,
+    /// The operator's, or for the bare client the benchmark's own.
+    client_cpu: Duration,
 }
 
 impl Drain {
     fn by_bare_client(options: &Options) -> Self {
         let (stage, count) = stage_with_backlog(options);
         let (client, stored) = (BareClient::prepare(&stage.space, count), stage.space.list(APPLICATION));
-        let meter = Meter::start(&stage);
+        let (meter, cpu) = (Meter::start(&stage), Process::own_cpu());
         in_parallel(count, options.clients.into(), |number| client.launch(&stored[number]));
         meter.submitted.wait_for(count);
-        meter.read(Duration::ZERO)
+        meter.read(Process::own_cpu() - cpu)
     }
 
     /// The clock starts with the operator's process.
@@ -87,6 +88,7 @@ struct Meter<'a> {
     submitted: Arrivals,
     requests: Requests,
     server_cpu: Duration,
+    etcd_cpu: Duration,
     start: Instant,
 }
 
@@ -94,16 +96,18 @@ impl<'a> Meter<'a> {
     fn start(stage: &'a Stage) -> Self {
         let submitted = Arrivals::of_jobs(&stage.space, "submitted", |job| jobs::state_of(job) == "SUBMITTED");
         let requests = stage.requests();
-        Self { stage, submitted, requests, server_cpu: stage.cluster.server().cpu(), start: Instant::now() }
+        let (server_cpu, etcd_cpu) = (stage.cluster.server().cpu(), stage.cluster.etcd().cpu());
+        Self { stage, submitted, requests, server_cpu, etcd_cpu, start: Instant::now() }
     }
 
-    fn read(&self, operator_cpu: Duration) -> Drain {
+    fn read(&self, client_cpu: Duration) -> Drain {
         Drain {
             seconds: self.start.elapsed().as_secs_f64(),
             server_cpu: self.stage.cluster.server().cpu() - self.server_cpu,
+            etcd_cpu: self.stage.cluster.etcd().cpu() - self.etcd_cpu,
             requests: self.stage.requests() - self.requests,
             arrivals: self.submitted.since(self.start),
-            operator_cpu,
+            client_cpu,
         }
     }
 }
@@ -130,14 +134,15 @@ pub fn measure(options: &Options, references: &References, report: &mut Report) 
     report.note(format!("{subject} drains {count}"), drain.rate(), "launches/s");
     report.check("… against the limit", drain.rate() / limit.rate(), "×", Target::AtLeast(0.75));
     report.check("… against the baseline", drain.rate() / baseline.rate(), "×", Target::AtLeast(100.0));
-    report.note("Writes for a launch, by the bare client", limit.requests.writes / count, "");
-    report.note(format!("Writes for a launch, by {subject}"), drain.requests.writes / count, "");
-    report.note(format!("Reads for a launch, by {subject}"), drain.requests.reads / count, "");
     report.note("CPU for a launch, of spark-submit", baseline.cpu.as_secs_f64(), "s");
-    report.note("CPU for a launch, of the API server under the bare client", per_launch(limit.server_cpu), "ms");
-    report.note(format!("CPU for a launch, of the API server under {subject}"), per_launch(drain.server_cpu), "ms");
-    report.note(format!("CPU for a launch, of {subject}"), per_launch(drain.operator_cpu), "ms");
-    let share = drain.operator_cpu.as_secs_f64() / drain.server_cpu.as_secs_f64();
+    for (who, side) in [("the bare client", limit), (subject, drain)] {
+        report.note(format!("For one launch by {who}: writes"), side.requests.writes / count, "");
+        report.note("… reads", side.requests.reads / count, "");
+        report.note("… the API server's CPU", per_launch(side.server_cpu), "ms");
+        report.note("… etcd's CPU", per_launch(side.etcd_cpu), "ms");
+        report.note("… its own CPU", per_launch(side.client_cpu), "ms");
+    }
+    let share = drain.client_cpu.as_secs_f64() / drain.server_cpu.as_secs_f64();
     report.check("… against the API server's", share, "×", Target::AtMost(0.5));
 
     if let Some(path) = &options.chart {

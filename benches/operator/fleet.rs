@@ -26,6 +26,8 @@ struct Fleet {
     lost: usize,
     /// From each application's creation to its driver pod, in seconds.
     waits: Vec<f64>,
+    /// Until the last was running with all its executors.
+    ramp: Duration,
     cpu_each: Duration,
 }
 
@@ -44,11 +46,12 @@ impl Fleet {
             (1..=EXECUTORS).for_each(|id| jobs::start_executor(&node, &driver, id));
             started.lock().push(driver);
         });
+        let start = Instant::now();
         let never_ran = thread::scope(|scope| {
             scope.spawn(|| at_rate(count, PER_SECOND, |number| drop(stopwatch.create(&job(number)))));
             running.missing_of(count)
         });
-        let waits = stopwatch.waits();
+        let (ramp, waits) = (start.elapsed(), stopwatch.waits());
         drop((kubelet, running));
 
         let completed = Arrivals::of_jobs(space, "completed", |job| jobs::state_of(job) == "COMPLETED");
@@ -65,7 +68,7 @@ impl Fleet {
         wait_until_settled(&operator);
 
         let cpu_each = (operator.cpu() - cpu) / count as u32;
-        Self { operator, stage, lost: never_ran.max(never_completed), waits, cpu_each }
+        Self { operator, stage, lost: never_ran.max(never_completed), waits, ramp, cpu_each }
     }
 }
 
@@ -76,7 +79,7 @@ fn is_running_in_full(job: &Value) -> bool {
 pub fn measure(options: &Options, report: &mut Report) {
     let (few, many) = (options.scaled(APPLICATIONS / 10), options.scaled(APPLICATIONS));
     let cpu_of_few = Fleet::run(options, few).cpu_each;
-    let Fleet { operator, stage, lost, waits, cpu_each } = Fleet::run(options, many);
+    let Fleet { operator, stage, lost, waits, ramp, cpu_each } = Fleet::run(options, many);
 
     report.check(
         format!("Lost, of {many} applications with {EXECUTORS} executors each"),
@@ -85,7 +88,12 @@ pub fn measure(options: &Options, report: &mut Report) {
         Target::AtMost(0.0),
     );
     report.check("Peak memory", operator.peak_memory(), "MiB", Target::AtMost(256.0));
-    report.note("Longest wait for a driver, at 1,000 a minute", quantile(&waits, 1.0), "s");
+    report.note(
+        "Sent at 1,000 a minute, they came to run in full at",
+        many as f64 * 60.0 / ramp.as_secs_f64(),
+        "a minute",
+    );
+    report.note("… longest wait for a driver", quantile(&waits, 1.0), "s");
     report.note(format!("CPU for an application's whole life, among {few}"), cpu_of_few.as_secs_f64() * 1000.0, "ms");
     report.note(format!("… among {many}"), cpu_each.as_secs_f64() * 1000.0, "ms");
     report.check("… growth", cpu_each.as_secs_f64() / cpu_of_few.as_secs_f64(), "×", Target::AtMost(1.3));

@@ -44,10 +44,12 @@ impl Stage {
         Process::spawn(shell.args(["-c", &format!("exec {command}")]).env("KUBECONFIG", self.cluster.kubeconfig()))
     }
 
-    /// Starts the operator under test, and waits until it has launched a job in a namespace apart.
+    /// Starts the operator under test, and waits until it has seen a job through in a namespace apart.
     pub fn start_operator(&self) -> Process {
         let operator = self.spawn_operator();
-        jobs::submit(&self.cluster.namespace("canary"), "canary");
+        let apart = self.cluster.namespace("canary");
+        // A driver left pending would draw a Warning in the middle of some measure.
+        jobs::complete(&apart, &jobs::run(&apart, "canary"));
         operator
     }
 

@@ -27,7 +27,7 @@ pub struct Cluster {
     // Fields drop in this order: each process before what it depends on.
     controllers: Option<Process>,
     server: Process,
-    _etcd: Process,
+    etcd: Process,
     folder: Scratch,
     server_command: Command,
     api: Api,
@@ -76,8 +76,7 @@ impl Cluster {
 
         let api = Api::new(client(&url, &folder.join("apiserver.crt"), Some(&token)));
         let kubeconfig = PathBuf::new();
-        let mut cluster =
-            Self { controllers: None, server, _etcd: etcd, folder, server_command, api, url, token, kubeconfig };
+        let mut cluster = Self { controllers: None, server, etcd, folder, server_command, api, url, token, kubeconfig };
         cluster.kubeconfig = cluster.write_kubeconfig(&cluster.url, &cluster.token);
         cluster.wait_until_ready();
         cluster
@@ -200,6 +199,10 @@ impl Cluster {
     /// The kube-apiserver process.
     pub fn server(&self) -> &Process {
         &self.server
+    }
+
+    pub fn etcd(&self) -> &Process {
+        &self.etcd
     }
 
     pub fn server_metrics(&self) -> Metrics {

@@ -116,6 +116,11 @@ impl Process {
         cpu_times(&self.child.id().to_string()).iter().sum()
     }
 
+    /// User and system time of this program.
+    pub fn own_cpu() -> Duration {
+        cpu_times("self")[..2].iter().sum()
+    }
+
     /// User and system time of the children that this program has reaped.
     pub fn cpu_of_reaped() -> Duration {
         cpu_times("self")[2..].iter().sum()
