@@ -124,14 +124,11 @@ impl Watch {
         }
         let annotations = metadata["annotations"].without(LAST_APPLIED);
         metadata = metadata.with("annotations", Some(annotations).filter(|annotations| !annotations.is_empty()));
-        if self.kind.name == "Secret" && self.kind.api_version == "v1" {
-            object = object.without("data").without("stringData");
-        }
         // The items of a list come without these.
         if object["kind"].is_null() {
             let text = crate::data::intern;
             object = object.with("apiVersion", text(&self.kind.api_version)).with("kind", text(&self.kind.name));
         }
-        object.with("metadata", metadata)
+        object.redacted().with("metadata", metadata)
     }
 }

@@ -1,7 +1,6 @@
 //! The flags of every command that talks to a cluster.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Context;
 use kube::Config;
@@ -10,7 +9,7 @@ use tokio::runtime::Runtime;
 
 use crate::data::Selector;
 use crate::reconcile::Scope;
-use crate::runtime::Api;
+use crate::runtime::{Api, RealCluster};
 
 #[derive(clap::Args)]
 pub struct ClusterArgs {
@@ -43,11 +42,13 @@ impl ClusterArgs {
         }
     }
 
-    pub fn connect(&self) -> anyhow::Result<(Runtime, Arc<Api>)> {
+    pub fn connect(&self) -> anyhow::Result<(Runtime, RealCluster)> {
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2).min(4));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
         let api = runtime.block_on(async { Api::new(self.config().await?).map_err(anyhow::Error::from_boxed) });
-        Ok((runtime, api.context("cannot find the cluster; set KUBECONFIG or pass --kubeconfig")?.into()))
+        let api = api.context("cannot find the cluster; set KUBECONFIG or pass --kubeconfig")?.into();
+        let cluster = RealCluster { api, runtime: runtime.handle().clone() };
+        Ok((runtime, cluster))
     }
 
     async fn config(&self) -> anyhow::Result<Config> {

@@ -27,10 +27,10 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         output::fatal(&error);
         anyhow::anyhow!("the bundle does not load")
     })?;
-    let (runtime, api) = args.cluster.connect()?;
+    let (runtime, cluster) = args.cluster.connect()?;
     let reconciler = runtime.block_on(async {
-        api.resource(&Kind::guess("v1", "Namespace")).await.context("cannot reach the cluster")?;
-        let mut watches = Watches::new(&api, args.cluster.scope(), drop);
+        cluster.api.resource(&Kind::guess("v1", "Namespace")).await.context("cannot reach the cluster")?;
+        let mut watches = Watches::new(&cluster.api, args.cluster.scope(), drop);
         let reconciler = watches.start(&bundle);
         watches.filled(&reconciler).await;
         anyhow::Ok(reconciler)
@@ -42,7 +42,6 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         }
     }
 
-    let cluster = RealCluster { api, runtime: runtime.handle().clone() };
     let (now, mut changed, mut failures) = (Timestamp::now(), false, 0);
     for key in reconciler.rules.iter().flat_map(|bound| bound.parents.keys()) {
         let subject = explain::subject(&reconciler, &key);
@@ -102,13 +101,10 @@ fn within(live: &Tree, manifest: &Tree) -> Tree {
 }
 
 fn shown(object: &Tree) -> Tree {
-    let mut object = object.clone();
     if object.is_null() {
-        return object;
-    } else if object["kind"].str() == "Secret" {
-        object = object.without("data").without("stringData");
+        return Tree::Null;
     }
     let annotations =
         Some(object.meta("annotations").without(APPLIED).without(PIN)).filter(|annotations| !annotations.is_empty());
-    object.with_meta("resourceVersion", Tree::Null).with_meta("annotations", annotations)
+    object.redacted().with_meta("resourceVersion", Tree::Null).with_meta("annotations", annotations)
 }

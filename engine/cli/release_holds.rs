@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::connect::ClusterArgs;
 use super::load::BundleArgs;
 use super::{Ending, output};
-use crate::bundle::Watch;
+use crate::bundle::{Bundle, Watch};
 use crate::data::{Kind, Projection, Tree};
 use crate::reconcile::{Cluster, Failure, Write};
 use crate::runtime::{ApiError, RealCluster, list};
@@ -21,9 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Ending> {
-    let bundle = args.bundle.load()?;
-    let (runtime, api) = args.cluster.connect()?;
-    let cluster = RealCluster { api, runtime: runtime.handle().clone() };
+    // Policies have no say in what is held, and a broken one must not block an uninstall.
+    let mut site = args.bundle.site()?;
+    site.retain(|path, _| !path.starts_with("policies/"));
+    let bundle = Bundle::load(site, &args.bundle.overrides)?;
+    let (_runtime, cluster) = args.cluster.connect()?;
 
     let scope = args.cluster.scope();
     let mut namespaces = BTreeSet::from_iter(scope.namespaces);

@@ -87,16 +87,15 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         "leader election needs retry period < renew deadline < lease duration"
     );
     start_logging(args.log_format)?;
-    if args.bundle.folders.is_empty() {
-        // With no folder there is no last good bundle, so a mistake in a flag is only bad usage.
-        args.bundle.load()?;
-    }
-    let (runtime, api) = args.cluster.connect()?;
-    let own = args.own_namespace.clone().unwrap_or_else(|| api.default_namespace().into());
+    // With no folder there is no last good bundle, so a mistake in a flag is only bad usage.
+    let built_in = args.bundle.folders.is_empty().then(|| args.bundle.load()).transpose()?;
+    let (runtime, cluster) = args.cluster.connect()?;
+    let own = args.own_namespace.clone().unwrap_or_else(|| cluster.api.default_namespace().into());
     let namespace = namespace.clone().unwrap_or_else(|| own.clone());
     let options = Options {
         folders: args.bundle.folders.clone(),
         overrides: args.bundle.overrides.clone(),
+        built_in,
         scope: args.cluster.scope(),
         election: enabled.then(|| Election {
             name: name.clone(),
@@ -117,7 +116,7 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         metrics_address: args.metrics_bind_address.clone(),
         metrics_path: args.metrics_endpoint.clone(),
     };
-    let stopped = runtime.block_on(runtime::run(api, &options));
+    let stopped = runtime.block_on(runtime::run(cluster, &options));
     // Workers may still be waiting on it, and the process is about to end.
     std::mem::forget(runtime);
     match stopped? {

@@ -7,6 +7,7 @@ mod quantity;
 mod reader;
 pub mod schema;
 mod selector;
+mod sharing;
 mod tree;
 pub mod yaml;
 

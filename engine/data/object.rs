@@ -71,6 +71,17 @@ impl Tree {
         self.has_finalizer(HOLD)
     }
 
+    pub fn without_hold(&self) -> Tree {
+        let others: Tree = self.meta("finalizers").items().iter().filter(|held| held.str() != HOLD).collect();
+        self.with_meta("finalizers", Some(others).filter(|others| !others.is_empty()))
+    }
+
+    /// Without its data, if it is a Secret.
+    pub fn redacted(&self) -> Tree {
+        let is_secret = self["kind"].str() == "Secret" && self["apiVersion"].str() == "v1";
+        if is_secret { self.without("data").without("stringData") } else { self.clone() }
+    }
+
     /// `Kind namespace/name`, for messages.
     pub fn title(&self) -> String {
         match self.namespace() {

@@ -29,6 +29,13 @@ impl Projection {
         wider
     }
 
+    /// What it keeps of `metadata`, if that and the object's type are all that it keeps.
+    pub fn metadata_alone(&self) -> Option<Projection> {
+        let mut alone = self.clone();
+        alone.0.retain(|field, _| field != "apiVersion" && field != "kind");
+        alone.0.keys().eq(["metadata"]).then_some(alone)
+    }
+
     /// What to keep of a field, if anything.
     pub(super) fn field(&self, key: &str) -> Option<&Projection> {
         if self.0.is_empty() { Some(self) } else { self.0.get(key) }

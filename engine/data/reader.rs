@@ -15,10 +15,13 @@ struct Reader<'a> {
 }
 
 /// Where the reader is in an object from the API server.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Level {
+    /// A watch event, around its object.
+    Change,
     Object,
     Metadata,
+    Key,
     Elsewhere,
 }
 
@@ -26,6 +29,25 @@ impl Projection {
     /// Parses an object from the API server, building only the kept fields, and never its `managedFields`.
     pub fn read(&self, json: &[u8]) -> serde_json::Result<Tree> {
         Reader { keep: self, level: Level::Object }.deserialize(&mut serde_json::Deserializer::from_slice(json))
+    }
+
+    /// Parses a watch event, with its `object` read in the same way.
+    pub fn read_change(&self, json: &[u8]) -> serde_json::Result<Tree> {
+        Reader { keep: self, level: Level::Change }.deserialize(&mut serde_json::Deserializer::from_slice(json))
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The reader for a field, if it is kept.
+    fn inside(self, key: &str) -> Option<Reader<'a>> {
+        let level = match (self.level, key) {
+            (Level::Change, "object") => return Some(Reader { level: Level::Object, ..self }),
+            (Level::Change, _) => return Some(whole()),
+            (Level::Metadata, "managedFields") => return None,
+            (Level::Object, "metadata") => Level::Metadata,
+            _ => Level::Elsewhere,
+        };
+        Some(Reader { keep: self.keep.field(key)?, level })
     }
 }
 
@@ -80,7 +102,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Tree, E> {
-        Ok(Tree::Text(intern(text)))
+        Ok(if matches!(self.level, Level::Key) { intern(text).into() } else { text.into() })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Tree, A::Error> {
@@ -94,10 +116,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Tree, A::Error> {
         let mut entries = Vec::new();
         while let Some(Key(key)) = access.next_key()? {
-            let level =
-                if self.level == Level::Object && key == "metadata" { Level::Metadata } else { Level::Elsewhere };
-            match self.keep.field(&key).filter(|_| self.level != Level::Metadata || key != "managedFields") {
-                Some(keep) => entries.push((key, access.next_value_seed(Reader { keep, level })?)),
+            match self.inside(&key) {
+                Some(reader) => entries.push((key, access.next_value_seed(reader)?)),
                 None => _ = access.next_value::<IgnoredAny>()?,
             }
         }
@@ -110,7 +130,7 @@ struct Key(Text);
 
 impl<'de> Deserialize<'de> for Key {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Key, D::Error> {
-        deserializer.deserialize_string(whole()).map(|key| match key {
+        deserializer.deserialize_string(Reader { level: Level::Key, ..whole() }).map(|key| match key {
             Tree::Text(text) => Key(text),
             other => Key(other.to_json().into()),
         })

@@ -1,18 +1,18 @@
 //! An immutable JSON value that is cheap to clone and small enough to cache by the ten thousand.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::fmt;
 use std::ops::Index;
 use std::sync::Arc;
 
+use ahash::HashSet;
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 /// Rhai's own string, so that text reaches a script without a copy.
 pub type Text = rhai::ImmutableString;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub enum Tree {
     #[default]
     Null,
@@ -161,6 +161,10 @@ impl Tree {
 
     pub fn get(&self, key: &str) -> Option<&Tree> {
         let entries = self.entries();
+        // Most keys differ in length, which is quicker to see than their order.
+        if entries.len() <= 16 {
+            return entries.iter().find(|(held, _)| held.as_str() == key).map(|(_, value)| value);
+        }
         entries.binary_search_by(|(held, _)| held.as_str().cmp(key)).ok().map(|at| &entries[at].1)
     }
 
@@ -255,6 +259,22 @@ impl Tree {
             Tree::List(_) => "a list".into(),
             Tree::Text(text) if text.len() > 80 => format!("\"{}…\"", &text[..text.floor_char_boundary(60)]),
             scalar => scalar.to_json(),
+        }
+    }
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Tree) -> bool {
+        match (self, other) {
+            (Tree::Null, Tree::Null) => true,
+            (Tree::Bool(own), Tree::Bool(other)) => own == other,
+            (Tree::Int(own), Tree::Int(other)) => own == other,
+            (Tree::Float(own), Tree::Float(other)) => own == other,
+            (Tree::Text(own), Tree::Text(other)) => own == other,
+            // Equal parts are often one and the same.
+            (Tree::List(own), Tree::List(other)) => Arc::ptr_eq(own, other) || own == other,
+            (Tree::Map(own), Tree::Map(other)) => Arc::ptr_eq(own, other) || own == other,
+            _ => false,
         }
     }
 }

@@ -118,8 +118,15 @@ impl Reconciler {
 
     /// A rule runs only on a full cache: to it, an object that has not been listed yet would be one that does not exist.
     pub fn is_ready(&self, bound: &Bound) -> bool {
-        let stores = bound.rule.watches().map(|watch| &self.stores[watch]);
-        stores.chain(&self.namespaces).all(|store| store.is_usable())
+        self.stores_of(bound).all(|store| store.is_usable())
+    }
+
+    /// Those that a rule reads and that need filling.
+    pub fn stores_of<'a>(&'a self, bound: &'a Bound) -> impl Iterator<Item = &'a Arc<Store>> {
+        let declared = bound.rule.children.iter().chain(&bound.rule.observes).chain(&bound.rule.lookups);
+        let stores = bound.children.iter().chain(&bound.observed).chain(&bound.lookups);
+        let active = declared.zip(stores).filter(|(declared, _)| declared.active).map(|(_, store)| store);
+        [&bound.parents].into_iter().chain(active).chain(&self.namespaces)
     }
 }
 

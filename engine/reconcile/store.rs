@@ -4,6 +4,7 @@
 //! sees its own writes at once, and a late event cannot undo them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, RwLock};
 
@@ -12,12 +13,16 @@ use super::safeguard::{Safeguard, bypassed};
 use crate::bundle::{Tie, Watch};
 use crate::data::{Text, Tree, intern};
 
+/// Objects share their parts once a store has taken in this many. A scenario's or a replay's is gone before then.
+const MANY: usize = 50;
+
 /// A namespace and a name.
 type Name = (Text, Text);
 
 pub struct Store {
     pub watch: Watch,
     state: RwLock<State>,
+    taken: AtomicUsize,
     /// Who has looked up a name, or under the empty name, listed a namespace.
     readers: Mutex<HashMap<Name, HashSet<Key>>>,
 }
@@ -75,18 +80,20 @@ pub struct Wake {
 
 impl Store {
     pub fn new(watch: Watch) -> Store {
-        Store { watch, state: RwLock::default(), readers: Mutex::default() }
+        Store { watch, state: RwLock::default(), taken: AtomicUsize::new(0), readers: Mutex::default() }
     }
 
     pub fn item(&self, object: &Tree) -> Item {
         let (name, version) = ((intern(object.namespace()), object.meta("name").text()), object.version());
         let wanted = matches!(self.watch.tie, Tie::Lookup) || !self.parents(object).is_empty();
         let selector = self.watch.selector_of(object).filter(|_| wanted);
-        Item {
-            name,
-            version,
-            entry: selector.map(|selector| Entry { object: self.watch.cut(object), version, selector, gone: false }),
-        }
+        let entry = selector.map(|selector| Entry { object: self.kept(object), version, selector, gone: false });
+        Item { name, version, entry }
+    }
+
+    fn kept(&self, object: &Tree) -> Tree {
+        let object = self.watch.cut(object);
+        if self.taken.fetch_add(1, Ordering::Relaxed) < MANY { object } else { object.shared() }
     }
 
     /// The names of the parents that an object concerns.

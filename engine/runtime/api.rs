@@ -67,6 +67,12 @@ pub struct Call<'a> {
     pub body: Option<(&'static str, &'a Tree)>,
 }
 
+impl<'a> Call<'a> {
+    pub fn read(verb: &'static str, kind: &'a Kind, path: String) -> Call<'a> {
+        Call { verb, kind: &kind.name, method: Method::GET, path, body: None }
+    }
+}
+
 pub fn escaped(text: &str) -> String {
     const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     utf8_percent_encode(text, SPECIAL).to_string()
@@ -119,7 +125,7 @@ impl Api {
         }
         let prefix = format!("/{}/{}", if kind.group().is_empty() { "api" } else { "apis" }, kind.api_version);
         let missing = || ApiError::new(404, format!("the kind {kind} is not installed"));
-        let call = Call { verb: "discover", kind: &kind.name, method: Method::GET, path: prefix.clone(), body: None };
+        let call = Call::read("discover", kind, prefix.clone());
         let found = self.call(call).await.map_err(|error| if error.code == 404 { missing() } else { error })?;
         let listed = found["resources"].items();
         let entry = listed
@@ -138,8 +144,8 @@ impl Api {
     }
 
     /// Gives the response once its head has come, if that says success.
-    pub async fn open(&self, call: Call<'_>) -> Result<Response<Body>, ApiError> {
-        let mut request = Request::builder().method(call.method).uri(call.path).header("accept", JSON);
+    pub async fn open(&self, call: Call<'_>, accept: &str) -> Result<Response<Body>, ApiError> {
+        let mut request = Request::builder().method(call.method).uri(call.path).header("accept", accept);
         let mut content = Body::empty();
         if let Some((content_type, body)) = call.body {
             request = request.header("content-type", content_type);
@@ -161,21 +167,29 @@ impl Api {
         Err(ApiError { code, message, status })
     }
 
-    pub async fn bytes(&self, call: Call<'_>) -> Result<hyper::body::Bytes, ApiError> {
-        within_deadline(self.open(call).await?.into_body().collect_bytes()).await
+    pub async fn bytes(&self, call: Call<'_>, accept: &str) -> Result<hyper::body::Bytes, ApiError> {
+        within_deadline(self.open(call, accept).await?.into_body().collect_bytes()).await
     }
 
     pub async fn call(&self, call: Call<'_>) -> Result<Tree, ApiError> {
-        Projection::default().read(&self.bytes(call).await?).map_err(|error| ApiError::transport(&error))
+        Projection::default().read(&self.bytes(call, JSON).await?).map_err(|error| ApiError::transport(&error))
     }
 
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, ApiError> {
         let get = async {
             let path = self.resource(kind).await?.path(namespace, name);
-            self.call(Call { verb: "get", kind: &kind.name, method: Method::GET, path, body: None }).await
+            self.call(Call::read("get", kind, path)).await
         };
         match get.await {
-            Err(error) if error.code == 404 => Ok(None),
+            Err(error) if error.code == 404 && error.status["details"]["name"].str() == name => Ok(None),
+            // Either the kind is gone, or the answer came from something in front of the server.
+            Err(error) if error.code == 404 => {
+                self.forget(kind);
+                match self.resource(kind).await {
+                    Err(missing) if missing.code == 404 => Ok(None),
+                    _ => Err(ApiError { code: 503, ..error }),
+                }
+            }
             result => result.map(Some),
         }
     }

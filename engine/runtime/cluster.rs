@@ -46,16 +46,9 @@ impl Cluster for RealCluster {
         // A delete that is done at once is answered with a `Status`, or with the object as it last was.
         let ended = answer.is_gone() || (matches!(write, Write::Delete { .. }) && !answer.is_deleting());
         // So is the release that ends an object: the answer may still show the hold.
-        let released = matches!(write, Write::Release(_)) && without_hold(&answer).is_gone();
+        let released = matches!(write, Write::Release(_)) && answer.without_hold().is_gone();
         Ok((!ended && !released).then_some(answer))
     }
-}
-
-fn without_hold(object: &Tree) -> Tree {
-    object.with_meta(
-        "finalizers",
-        object.meta("finalizers").items().iter().filter(|finalizer| finalizer.str() != HOLD).collect::<Tree>(),
-    )
 }
 
 impl RealCluster {

@@ -14,8 +14,8 @@ use super::last_good::LastGood;
 use super::lease::Lease;
 use super::supervisor::Supervisor;
 use super::workers::Workers;
-use super::{Api, CrdPolicy, Election, RealCluster, server};
-use crate::bundle::Override;
+use super::{CrdPolicy, Election, RealCluster, server};
+use crate::bundle::{Bundle, Override};
 use crate::reconcile::{Availability, Scope};
 
 /// For the passes and events under way at a stop. Cutting them short would be safe, only untidy.
@@ -24,6 +24,8 @@ const GRACE: Duration = Duration::from_secs(2);
 pub struct Options {
     pub folders: Vec<PathBuf>,
     pub overrides: Vec<Override>,
+    /// With no folders, the only bundle that there will be.
+    pub built_in: Option<Arc<Bundle>>,
     pub scope: Scope,
     pub election: Option<Election>,
     pub last_good: Option<LastGood>,
@@ -40,9 +42,9 @@ pub enum Stopped {
     CannotStart(String),
 }
 
-pub async fn run(api: Arc<Api>, options: &Options) -> std::io::Result<Stopped> {
+pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Stopped> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let cluster = RealCluster { api: api.clone(), runtime: tokio::runtime::Handle::current() };
+    let api = cluster.api.clone();
     let workers = Arc::new(Workers { cluster, queue: Arc::default(), events: Events::new(&api), live: None.into() });
     let elects = Arc::new(AtomicBool::new(false));
     serve(options, &workers, &elects).await?;

@@ -27,6 +27,8 @@ pub struct Supervisor<'a> {
     api: &'a Arc<Api>,
     workers: &'a Arc<Workers>,
     watches: Watches,
+    /// One that was compiled and tested ahead of the start.
+    prepared: Option<Arc<Bundle>>,
     /// What was last tried, and when.
     tried: (Mounted, Instant),
     /// When to try to save the live bundle.
@@ -64,6 +66,7 @@ impl<'a> Supervisor<'a> {
             api,
             workers,
             watches,
+            prepared: options.built_in.clone(),
             tried,
             unsaved: None,
             standing: HashMap::new(),
@@ -75,7 +78,10 @@ impl<'a> Supervisor<'a> {
         files::read(&self.options.folders).map_err(|mistake| mistake.to_string())
     }
 
-    async fn compile(&self, mounted: Mounted, tested: bool) -> Result<Arc<Bundle>, String> {
+    async fn compile(&mut self, mounted: Mounted, tested: bool) -> Result<Arc<Bundle>, String> {
+        if let Some(prepared) = self.prepared.take_if(|prepared| mounted.as_ref() == Ok(&prepared.site)) {
+            return Ok(prepared);
+        }
         let overrides = self.options.overrides.clone();
         aside(move || {
             let bundle = Arc::new(Bundle::load(mounted?, &overrides).map_err(|invalid| invalid.to_string())?);
@@ -91,11 +97,12 @@ impl<'a> Supervisor<'a> {
     }
 
     /// For a standby: fails as [`Supervisor::start`] would, but now and not when it is needed.
-    pub async fn preflight(&self) -> Result<(), String> {
+    pub async fn preflight(&mut self) -> Result<(), String> {
         match self.compile(self.read(), true).await {
-            Err(error) if self.last_good().await.is_none() => Err(error),
-            _ => Ok(()),
+            Err(error) if self.last_good().await.is_none() => return Err(error),
+            compiled => self.prepared = compiled.ok(),
         }
+        Ok(())
     }
 
     /// Makes the mounted bundle live or, failing that, the last good one.
@@ -126,6 +133,7 @@ impl<'a> Supervisor<'a> {
                 Err(error) => self.reject(&error),
             }
         }
+        self.prepared = None;
         self.swap(chosen).await;
         Ok(())
     }
@@ -166,9 +174,10 @@ impl<'a> Supervisor<'a> {
     async fn swap(&mut self, new: Arc<Reconciler>) {
         let old = self.workers.live.write().replace(new.clone());
         self.watches.keep_only(&new);
-        // The old rules' objects too, so that what is remembered of them is let go.
-        for bound in old.iter().flat_map(|old| old.rules.iter().chain(&new.rules)) {
-            self.workers.queue.sweep(bound.keys(), Instant::now());
+        if let Some(old) = old {
+            // The objects of a rule that is gone too, so that what is remembered of them is let go.
+            let gone = old.rules.iter().filter(|bound| !new.stores.contains_key(&bound.rule.parent));
+            gone.chain(&new.rules).for_each(|bound| self.workers.queue.sweep(bound.keys(), Instant::now()));
         }
         self.review(&new);
         self.unsaved = Some(Instant::now());
@@ -202,10 +211,8 @@ impl<'a> Supervisor<'a> {
             }
         }
         self.complaints = complaints;
-        let namespaces = live.stores.get(&bundle::Watch::namespaces());
         for bound in &live.rules {
-            let stores = bound.rule.watches().map(|watch| &live.stores[watch]).chain(namespaces);
-            let standing: Vec<_> = stores.map(|store| store.availability()).collect();
+            let standing: Vec<_> = live.stores_of(bound).map(|store| store.availability()).collect();
             if self.standing.insert(bound.rule.id.clone(), standing.clone()).is_some_and(|before| before != standing) {
                 self.workers
                     .queue

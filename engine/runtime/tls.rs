@@ -11,6 +11,7 @@ use kube::client::ConfigExt;
 use kube::{Client, Config};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{WebPkiServerVerifier, verify_server_name};
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
@@ -27,10 +28,8 @@ pub fn client(config: Config) -> Result<Client, Box<dyn Error + Send + Sync>> {
     };
 
     let mut tls = config.rustls_client_config()?;
-    let mut store = RootCertStore::empty();
-    store.add_parsable_certificates(roots.iter().cloned());
-    let usual = WebPkiServerVerifier::builder_with_provider(store.into(), tls.crypto_provider().clone()).build()?;
-    tls.dangerous().set_certificate_verifier(Arc::new(Verifier { usual, roots }));
+    let verifier = Verifier::new(roots, tls.crypto_provider().clone())?;
+    tls.dangerous().set_certificate_verifier(Arc::new(verifier));
     let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http();
     let connector = connector.with_server_name_resolver(FixedServerNameResolver::new(name)).enable_http1().build();
     let service = ServiceBuilder::new()
@@ -50,6 +49,14 @@ fn names(certificate: &CertificateDer, name: &ServerName) -> bool {
 struct Verifier {
     usual: Arc<WebPkiServerVerifier>,
     roots: Vec<CertificateDer<'static>>,
+}
+
+impl Verifier {
+    fn new(roots: Vec<CertificateDer<'static>>, provider: Arc<CryptoProvider>) -> Result<Verifier, BoxError> {
+        let mut store = RootCertStore::empty();
+        store.add_parsable_certificates(roots.iter().cloned());
+        Ok(Verifier { usual: WebPkiServerVerifier::builder_with_provider(store.into(), provider).build()?, roots })
+    }
 }
 
 type Verdict<T> = Result<T, rustls::Error>;
@@ -98,3 +105,6 @@ impl ServerCertVerifier for Verifier {
         self.usual.supported_verify_schemes()
     }
 }
+
+#[cfg(test)]
+mod tests;

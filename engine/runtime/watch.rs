@@ -4,12 +4,11 @@
 
 use std::time::Duration;
 
-use http::Method;
 use http_body_util::BodyExt;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::api::{Api, ApiError, Call, escaped};
+use super::api::{Api, ApiError, Call, JSON, escaped};
 use crate::data::{Kind, Projection, Tree};
 use crate::reconcile::{Availability, Store, Stream, Wake};
 
@@ -24,12 +23,12 @@ struct Page<'a> {
     items: Option<Vec<&'a RawValue>>,
 }
 
-#[derive(Deserialize)]
-struct Change<'a> {
-    #[serde(rename = "type")]
-    type_: &'a str,
-    #[serde(borrow)]
-    object: &'a RawValue,
+/// What to accept as an answer, and what to keep of it. If only metadata is kept, the server need send nothing else.
+fn terms(keep: &Projection, form: &str) -> (String, Projection) {
+    match keep.metadata_alone() {
+        Some(metadata) => (format!("{JSON};as={form};g=meta.k8s.io;v=v1,{JSON}"), metadata),
+        None => (JSON.into(), keep.clone()),
+    }
 }
 
 /// Hands each object to `take`, a page at a time. Gives the list's version.
@@ -42,10 +41,11 @@ pub async fn list(
     mut take: impl FnMut(Tree),
 ) -> Result<u64, ApiError> {
     let collection = api.resource(kind).await?.path(namespace, "");
+    let (accept, keep) = terms(keep, "PartialObjectMetadataList");
     let mut token = String::new();
     loop {
         let path = format!("{collection}?limit=250&labelSelector={}&continue={}", escaped(selector), escaped(&token));
-        let body = api.bytes(Call { verb: "list", kind: &kind.name, method: Method::GET, path, body: None }).await?;
+        let body = api.bytes(Call::read("list", kind, path), &accept).await?;
         let page: Page = serde_json::from_slice(&body).map_err(|error| ApiError::transport(&error))?;
         for item in page.items.unwrap_or_default() {
             take(keep.read(item.get().as_bytes()).map_err(|error| ApiError::transport(&error))?);
@@ -126,11 +126,8 @@ impl Follower<'_> {
         let query =
             format!("watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={version}");
         let path = format!("{collection}?{query}&labelSelector={}", escaped(selector));
-        let mut body = self
-            .api
-            .open(Call { verb: "watch", kind: &kind.name, method: Method::GET, path, body: None })
-            .await?
-            .into_body();
+        let (accept, keep) = terms(keep, "PartialObjectMetadata");
+        let mut body = self.api.open(Call::read("watch", kind, path), &accept).await?.into_body();
         opened();
         let deadline = tokio::time::Instant::now() + Duration::from_secs(WATCH_SECONDS + 15);
         let mut pending = Vec::new();
@@ -141,7 +138,7 @@ impl Follower<'_> {
             for piece in data.split_inclusive(|byte| *byte == b'\n') {
                 pending.extend_from_slice(piece);
                 if piece.ends_with(b"\n") {
-                    self.take(&std::mem::take(&mut pending), keep, version)?;
+                    self.take(&std::mem::take(&mut pending), &keep, version)?;
                 }
             }
         }
@@ -150,15 +147,15 @@ impl Follower<'_> {
 
     fn take(&self, line: &[u8], keep: &Projection, version: &mut u64) -> Result<(), ApiError> {
         let unreadable = |error: serde_json::Error| ApiError::new(410, format!("unreadable watch event: {error}"));
-        let change: Change = serde_json::from_slice(line).map_err(unreadable)?;
-        if change.type_ == "ERROR" {
-            let status: Tree = serde_json::from_str(change.object.get()).map_err(unreadable)?;
-            return Err(ApiError::new(status["code"].as_int().unwrap_or(0) as u16, status["message"].str()));
+        let change = keep.read_change(line).map_err(unreadable)?;
+        let (type_, object) = (change["type"].str(), &change["object"]);
+        if type_ == "ERROR" || !object.is_map() {
+            let status = &serde_json::from_slice::<Tree>(line).map_err(unreadable)?["object"];
+            return Err(ApiError::new(status["code"].as_int().unwrap_or(410) as u16, status["message"].str()));
         }
-        let object = keep.read(change.object.get().as_bytes()).map_err(unreadable)?;
         *version = object.version();
-        if change.type_ != "BOOKMARK" {
-            (self.wake)(self.store.seen(&self.stream, &object, change.type_ == "DELETED"));
+        if type_ != "BOOKMARK" {
+            (self.wake)(self.store.seen(&self.stream, object, type_ == "DELETED"));
         }
         Ok(())
     }

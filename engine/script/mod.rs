@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O or reads a clock, so the same inputs always give the same plan.
 
+mod calls;
 mod cron;
 mod ctx;
 mod diagnostic;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 pub use ctx::{Ctx, Inputs, Reads, Refusal, Source};
 pub use diagnostic::{Diagnostic, Place};
+pub use modules::beside;
 pub use plan::{Child, Event, Plan, Removal, Sample};
 pub use policy::Edit;
 pub use sandbox::{CountingAllocator, STACK_BYTES, Stop};

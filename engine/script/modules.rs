@@ -35,16 +35,21 @@ pub fn imports(ast: &AST) -> Vec<Import> {
 /// The files that `import "path"` in `importer` may mean, best first.
 pub fn candidates(importer: &str, path: &str) -> [String; 2] {
     let path = path.trim_end_matches(".rhai");
-    let mut beside: Vec<_> = importer.split('/').collect();
-    beside.pop();
-    for step in path.split('/') {
+    [beside(importer, path) + ".rhai", format!("rules/{path}.rhai")]
+}
+
+/// Where a path leads from a file's folder. It cannot lead out of the bundle.
+pub fn beside(file: &str, relative: &str) -> String {
+    let mut steps: Vec<_> = file.split('/').collect();
+    steps.pop();
+    for step in relative.split('/') {
         match step {
             "." => {}
-            ".." => drop(beside.pop()),
-            _ => beside.push(step),
+            ".." => drop(steps.pop()),
+            _ => steps.push(step),
         }
     }
-    [format!("{}.rhai", beside.join("/")), format!("rules/{path}.rhai")]
+    steps.join("/")
 }
 
 impl Modules {

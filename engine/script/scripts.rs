@@ -5,19 +5,21 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, FnAccess, Scope};
+use rhai::{AST, Caches, Dynamic, Engine, FnAccess};
 
+use super::calls::{Calls, STUB, call_with};
 use super::isolate::isolate;
 use super::modules::Modules;
 use super::sandbox::{self, MAX_CPU, Stop};
 use super::template::Templates;
-use super::{Diagnostic, Files, Place, Thrown, ctx, lint, merge, plan, text, time, value};
+use super::{Diagnostic, Files, Place, ctx, lint, merge, plan, text, time, value};
 
 /// The functions that the engine calls. Each takes two arguments.
 const ENTRIES: [&str; 3] = ["reconcile", "input", "child"];
 
 pub struct Scripts {
     engine: Engine,
+    calls: Calls,
     /// Slow, since it notes every step: used only to say where a script ran into a limit.
     locator: OnceLock<Engine>,
     parts: Parts,
@@ -118,12 +120,12 @@ impl Scripts {
                 let compiled = renames[&file].get(name).map_or(name, String::as_str);
                 (
                     name,
-                    engine.compile(format!("fn stub(a, b) {{ entry{at}::{compiled}(a, b) }}")).expect("a valid stub"),
+                    engine.compile(format!("fn {STUB}(a, b) {{ entry{at}::{compiled}(a, b) }}")).expect("a valid stub"),
                 )
             };
             stubs.insert(file.clone(), names.into_iter().map(stub).collect());
         }
-        Ok(Scripts { engine, locator: OnceLock::new(), parts, stubs, policies })
+        Ok(Scripts { engine, calls: Calls::new(&asts), locator: OnceLock::new(), parts, stubs, policies })
     }
 
     pub fn defines(&self, file: &str, function: &str) -> bool {
@@ -142,17 +144,9 @@ impl Scripts {
         arguments: impl Fn() -> (Dynamic, Dynamic),
     ) -> Result<Dynamic, Stop> {
         let stub = &self.stubs[file][function];
-        let run = |engine: &Engine| -> Thrown<Dynamic> {
-            engine.call_fn_with_options(
-                CallFnOptions::new().eval_ast(false),
-                &mut Scope::new(),
-                stub,
-                "stub",
-                arguments(),
-            )
-        };
+        let run = || self.calls.call(&self.engine, stub, arguments());
         let nested = sandbox::is_running();
-        let error = match sandbox::limited(MAX_CPU, || run(&self.engine)).map_err(Stop::Refused)? {
+        let error = match sandbox::limited(MAX_CPU, run).map_err(Stop::Refused)? {
             Ok(value) => return Ok(value),
             Err(error) => error,
         };
@@ -164,7 +158,9 @@ impl Scripts {
         };
         // Rhai drops the position of these errors on the way out. Evaluation is pure, so a second run finds it.
         LAST_STEP.set(Place::new(file, 0, 0));
-        let again = || drop(sandbox::limited(MAX_CPU / 4, || run(self.locator.get_or_init(|| self.new_locator()))));
+        let locator = || self.locator.get_or_init(|| self.new_locator());
+        let again =
+            || drop(sandbox::limited(MAX_CPU / 4, || call_with(locator(), &mut Caches::new(), stub, arguments())));
         if nested {
             sandbox::apart(again)
         } else {

@@ -55,6 +55,14 @@ fn join(items: &mut Array, separator: &str) -> Thrown<String> {
     Ok(items.iter().map(text).collect::<Thrown<Vec<_>>>()?.join(separator))
 }
 
+/// For `text in items`. Rhai's own looks `==` up anew for each item.
+fn has_text(items: &mut Array, text: &str) -> bool {
+    items.iter().any(|item| match item.as_immutable_string_ref() {
+        Ok(item) => *item == text,
+        Err(_) => item.as_char().is_ok_and(|item| text.chars().eq([item])),
+    })
+}
+
 fn unique(items: Array) -> Thrown<Array> {
     let mut seen = HashSet::new();
     let keep = |item| freeze(&item).map(|tree| seen.insert(tree.to_json()).then_some(item)).transpose();
@@ -104,6 +112,7 @@ fn read_quantity(value: Dynamic) -> Thrown<f64> {
 pub fn register(engine: &mut Engine) {
     engine
         .register_fn("join", join)
+        .register_fn("contains", has_text)
         .register_fn("unique", unique)
         .register_fn("sorted", sorted)
         .register_fn("trimmed", |text: &str| text.trim().to_owned())

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::admission;
 use super::name::Name;
 use crate::bundle::Crds;
-use crate::data::{HOLD, Kind, Text, Tree, map};
+use crate::data::{Kind, Text, Tree, map};
 use crate::reconcile::{Failure, Write};
 
 /// Kind, group, namespace and name.
@@ -205,11 +205,7 @@ impl MemoryCluster {
                     held.with_meta("annotations", Some(annotations).filter(|annotations| !annotations.is_empty())),
                 )
             }
-            (Write::Release(_), Some(held)) if held.is_held() => {
-                let others: Tree =
-                    held.meta("finalizers").items().iter().filter(|finalizer| finalizer.str() != HOLD).collect();
-                self.store(held.with_meta("finalizers", Some(others).filter(|others| !others.is_empty())))
-            }
+            (Write::Release(_), Some(held)) if held.is_held() => self.store(held.without_hold()),
             (Write::Delete { grace, .. }, Some(held)) => self.delete(&held, grace),
             _ => return Err(Failure::Conflict),
         };

@@ -124,11 +124,7 @@ impl Player<'_> {
         let objects = match source["file"].as_str() {
             None => vec![source.clone()],
             Some(relative) => {
-                let mut path: Vec<_> = self.file.split('/').collect();
-                for step in [".."].into_iter().chain(relative.split('/')).filter(|step| *step != ".") {
-                    if step == ".." { _ = path.pop() } else { path.push(step) }
-                }
-                let path = path.join("/");
+                let path = crate::script::beside(self.file, relative);
                 let text = self
                     .world
                     .reconciler

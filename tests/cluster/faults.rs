@@ -59,6 +59,19 @@ fn server_errors_do_not_show() {
 }
 
 #[test]
+fn a_gateways_404_is_not_taken_for_the_end_of_a_job() {
+    let space = Cluster::shared().namespace("gateway");
+    let proxy = Proxy::start(Cluster::shared());
+    let _operator = Launcher::serving(&space).kubeconfig(proxy.kubeconfig()).start();
+    let mut fault = Some(Fault::Answer(404));
+    proxy.inject(move |call| fault.take_if(|_| call.path.ends_with("/sparkapplications/pi")));
+
+    jobs::submit(&space, "pi");
+
+    assert!(proxy.calls().iter().any(|call| call.fault.is_some()));
+}
+
+#[test]
 fn a_driver_that_the_watch_has_not_shown_is_neither_made_again_nor_given_up() {
     let space = Cluster::shared().namespace("lag");
     let applications = History::record(&space, APPLICATION);

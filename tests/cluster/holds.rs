@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::harness::jobs::{self, APPLICATION};
-use crate::harness::{Cluster, Kind, Launcher, firesteel, kubelet, output_of, text_at, wait_until};
+use crate::harness::{Bundle, Cluster, Kind, Launcher, firesteel, kubelet, output_of, text_at, wait_until};
 
 #[test]
 fn deleting_a_job_or_its_namespace_leaves_nothing_stuck() {
@@ -74,7 +74,9 @@ fn release_holds_removes_our_finalizer_alone_and_only_where_it_is_told() {
         &json!({"metadata": {"finalizers": ["firesteel.dev/hold", "example.com/keep"]}}),
     );
 
-    output_of(firesteel().env("KUBECONFIG", &space.kubeconfig).args(["release-holds", "--namespaces", &space.name]));
+    let broken = Bundle::volume(&[("policies/broken.rhai", "fn child(")]);
+    let arguments = ["release-holds", "--namespaces", &space.name, "--bundle"];
+    output_of(firesteel().env("KUBECONFIG", &space.kubeconfig).args(arguments).arg(broken.as_ref()));
 
     assert_eq!(space.get(Kind::POD, "stuck-driver"), None);
     assert_eq!(jobs::wait_for_driver(&space, "shared")["metadata"]["finalizers"], json!(["example.com/keep"]));

@@ -143,3 +143,24 @@ fn nothing_is_written_at_rest_even_after_a_relist_or_a_restart() {
     let unwanted = &proxy.writes()[written..];
     assert!(unwanted.is_empty(), "{unwanted:#?}");
 }
+
+#[test]
+fn children_that_are_watched_by_their_metadata_alone_are_found_again_after_a_restart() {
+    let space = Cluster::shared().namespace("metadata");
+    let proxy = Proxy::start(Cluster::shared());
+    let launcher = Launcher::serving(&space).kubeconfig(proxy.kubeconfig());
+    let mut operator = launcher.start();
+    jobs::run(&space, "pi");
+    operator.stop();
+    assert_eq!(space.list(Kind::CONFIG_MAP).len(), 2);
+
+    let _operator = launcher.start();
+    space.patch(APPLICATION, "pi", &json!({"spec": {"suspend": true}}));
+
+    wait_until("the run's ConfigMaps to be deleted", || space.list(Kind::CONFIG_MAP).is_empty());
+    let asks = |resource: &str, is_watch| {
+        proxy.calls().iter().any(|call| call.resource == resource && call.is_watch == is_watch && call.wants_metadata)
+    };
+    assert!(asks("configmaps", false) && asks("configmaps", true));
+    assert!(!asks("sparkapplications", true));
+}

@@ -45,6 +45,8 @@ pub struct Call {
     /// The plural of the kind, such as `pods`; empty for discovery.
     pub resource: String,
     pub is_watch: bool,
+    /// Whether it asks the server to send nothing but metadata.
+    pub wants_metadata: bool,
     pub fault: Option<Fault>,
     /// The server's answer, if it was asked.
     pub code: Option<u16>,
@@ -173,6 +175,10 @@ async fn relay(request: Request<Incoming>, shared: Arc<Shared>) -> io::Result<Re
         path: head.uri.path().to_owned(),
         resource: resource_of(head.uri.path()).to_owned(),
         is_watch: head.uri.query().is_some_and(|query| query.contains("watch=")),
+        wants_metadata: head
+            .headers
+            .get(header::ACCEPT)
+            .is_some_and(|accept| accept.to_str().unwrap().contains("as=PartialObjectMetadata")),
         fault: None,
         code: None,
     };

@@ -20,7 +20,7 @@ kind: ServiceAccount
 apiVersion: v1
 kind: ConfigMap
 {{ include "firesteel.metadata" $metadata }}
-{{- /* Policies have no say in what is held, and a broken one must not block an uninstall. */}}
+{{- /* Policies have no say in what is held. */}}
 data: {{- include "firesteel.bundleData" (dict "Values" (omit .Values "policies")) | indent 2 }}
 ---
 apiVersion: batch/v1

@@ -75,12 +75,35 @@ fn modules_that_share_a_functions_name_each_get_their_own() {
 }
 
 #[test]
+fn an_evaluation_does_not_depend_on_those_before_it() {
+    // The two closures are alike to Rhai, and `is_def_fn` asks for a function that is out of sight.
+    let module = |name| format!("const NAME = \"{name}\"; fn run() {{ [1, 2].map(|x| global::NAME).join(\"\") }}");
+    let rule = r#"import "a" as a; import "b" as b; import "c" as c; fn reconcile(which, plan) {
+        switch which { "a" => a::run(), "b" => b::run(), "c" => c::run(), _ => `${is_def_fn("inner", 0)}` }
+    }"#;
+    let (a, b, c) = (module("a"), module("b"), r#"fn inner() { "c" } fn run() { inner() }"#);
+    let sources = [(RULE, rule), ("rules/a.rhai", &a), ("rules/b.rhai", &b), ("rules/c.rhai", c)];
+    let scripts = super::Scripts::compile(&super::files(&sources)).ok().unwrap();
+    for (which, expected) in [("a", "aa"), ("b", "bb"), ("?", "false"), ("?", "false"), ("c", "c")].repeat(3) {
+        let result = scripts.call(RULE, "reconcile", || (which.into(), ().into()));
+        assert_eq!(result.unwrap().to_string(), expected);
+    }
+}
+
+#[test]
 fn a_scripts_function_does_not_capture_a_built_in_method() {
     let rule = format!(
         "fn join(x) {{ \"mine\" }} fn pop() {{ this = \"mine\"; }} {}",
         body("let x = [1]; x.pop(); [[1, 2].join(\"+\"), join(1), x]")
     );
     assert_eq!(evaluate(&[(RULE, &rule)], &Tree::Null).unwrap(), Tree::from_iter(["1+2", "mine", "mine"]));
+}
+
+#[test]
+fn text_is_in_a_list_only_if_it_equals_an_item() {
+    let checks = r#"const L = ["a", 'b', 1, (), ["c"]]; ["a" in L, "b" in L, L.contains("a"), 1 in L, "1" in L, "" in L, "c" in L]"#;
+    let found = evaluate(&[(RULE, &body(checks))], &Tree::Null).unwrap();
+    assert_eq!(found, Tree::from_iter([true, true, true, true, false, false, false]));
 }
 
 #[test]
