@@ -62,7 +62,7 @@ fn the_tutorials_steps_without_a_cluster_print_what_it_shows() {
     for block in offline.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", commands) => {
-                let script = format!("binary::path() {{ \"$BINARY\" \"$@\"; }}; exec 2>&1\n{commands}");
+                let script = format!("firesteel() {{ \"$BINARY\" \"$@\"; }}; exec 2>&1\n{commands}");
                 let mut shell = Command::new("sh");
                 let done = shell.args(["-c", &script]).env("BINARY", binary::path()).current_dir(&folder).output();
                 printed = String::from_utf8(done.unwrap().stdout).unwrap();
