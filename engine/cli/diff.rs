@@ -35,8 +35,8 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         watches.filled(&reconciler).await;
         anyhow::Ok(reconciler)
     })?;
-    for store in reconciler.stores.values().filter(|store| !store.is_usable()) {
-        match store.availability() {
+    for store in reconciler.stores.values().filter(|store| !store.is_usable("")) {
+        match store.availability("") {
             Availability::Denied(why) => bail!(why),
             _ => output::warning(format_args!("the kind {} is not installed", store.watch.kind)),
         }

@@ -91,7 +91,7 @@ impl Execution<'_, '_> {
     fn send(&mut self, at: usize, write: Write) -> Result<Option<Tree>, Halt> {
         let (store, manifest) = (&self.snapshot.bound.children[at], write.object());
         let refused = |code, message| Halt::Refused(Refusal::of(manifest, Source::Api, code, message));
-        if let Availability::Missing(why) | Availability::Denied(why) = store.availability() {
+        if let Availability::Missing(why) | Availability::Denied(why) = store.availability(self.parent.namespace()) {
             return Err(refused(404, why));
         }
         self.confirm()?;

@@ -108,7 +108,7 @@ impl Execution<'_, '_> {
 
     fn require_absent(&mut self, at: usize, name: &str) -> Result<(), Halt> {
         let store = &self.snapshot.bound.children[at];
-        if bypassed(Safeguard::LiveReads) || store.availability() != Availability::Full {
+        if bypassed(Safeguard::LiveReads) || store.availability(self.parent.namespace()) != Availability::Full {
             return Ok(());
         }
         match self.writer.cluster.get(&store.watch.kind, self.parent.namespace(), name)? {

@@ -20,6 +20,7 @@ mod metrics;
 mod pass;
 pub mod safeguard;
 mod snapshot;
+mod standing;
 mod store;
 
 use std::collections::HashMap;
@@ -30,7 +31,8 @@ pub use memo::Memo;
 pub use memory::Memory;
 pub use metrics::PackMetrics;
 pub use pass::{Outcome, Verdict};
-pub use store::{Availability, Store, Stream, Wake};
+pub use standing::{Availability, Standing};
+pub use store::{Store, Stream, Wake};
 
 use crate::bundle::{Bundle, Rule, Watch};
 use crate::data::{Selector, Text};
@@ -117,8 +119,8 @@ impl Reconciler {
     }
 
     /// A rule runs only on a full cache: to it, an object that has not been listed yet would be one that does not exist.
-    pub fn is_ready(&self, bound: &Bound) -> bool {
-        self.stores_of(bound).all(|store| store.is_usable())
+    pub fn is_ready(&self, bound: &Bound, namespace: &str) -> bool {
+        self.stores_of(bound).all(|store| store.is_usable(namespace))
     }
 
     /// Those that a rule reads and that need filling.

@@ -57,7 +57,9 @@ impl Reconciler {
             Outcome { verdict: Verdict::Absent, wake_at: Some(None), samples: Some(Vec::new()), ..Outcome::default() };
         let Some(bound) = self.bound(&key.rule) else { return absent };
         // A removed CRD takes its objects along, and their children's holds must still be dropped.
-        if !self.is_ready(bound) && !matches!(bound.parents.availability(), Availability::Missing(_)) {
+        if !self.is_ready(bound, &key.namespace)
+            && !matches!(bound.parents.availability(&key.namespace), Availability::Missing(_))
+        {
             return Outcome { verdict: Verdict::Waiting("its kinds are not all listed".into()), ..Outcome::default() };
         }
         let mut pass = Pass {
@@ -95,7 +97,8 @@ impl Pass<'_> {
         let mut children: Vec<_> = bound.children.iter().map(|store| store.tied_to(key)).collect();
         holds::release_abandoned(&mut self.writer, bound, key, parent.as_ref(), &children)?;
         // A parent that is orphaning its children wants them left as they are.
-        let Some(parent) = parent.filter(|parent| !parent.has_finalizer("orphan") && bound.parents.is_usable()) else {
+        let is_served = |parent: &Tree| !parent.has_finalizer("orphan") && bound.parents.is_usable(&key.namespace);
+        let Some(parent) = parent.filter(is_served) else {
             return Ok(false);
         };
         self.memory.attune(&parent, &self.reconciler.bundle.digest);

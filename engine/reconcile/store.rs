@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, RwLock};
 
-use super::Key;
 use super::safeguard::{Safeguard, bypassed};
+use super::{Availability, Key, Standing};
 use crate::bundle::{Tie, Watch};
 use crate::data::{Text, Tree, intern};
 
@@ -34,18 +34,7 @@ struct State {
     by_parent: BTreeSet<(Text, Text, Text)>,
     /// The version that each stream has reached.
     marks: HashMap<Stream, u64>,
-    availability: Availability,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Availability {
-    #[default]
-    Filling,
-    Full,
-    /// The kind is not installed.
-    Missing(String),
-    /// firesteel may not list it.
-    Denied(String),
+    standing: Standing,
 }
 
 /// One list-and-watch: a namespace (empty for all) and one of the watch's selectors.
@@ -266,16 +255,21 @@ impl Store {
         self.state.read().entries.len()
     }
 
-    pub fn availability(&self) -> Availability {
-        self.state.read().availability.clone()
+    pub fn standing(&self) -> Standing {
+        self.state.read().standing.clone()
     }
 
-    pub fn set_availability(&self, availability: Availability) {
-        self.state.write().availability = availability;
+    pub fn set_standing(&self, standing: Standing) {
+        self.state.write().standing = standing;
     }
 
-    pub fn is_usable(&self) -> bool {
-        match self.state.read().availability {
+    /// In one namespace, or with the empty name, in all of them.
+    pub fn availability(&self, namespace: &str) -> Availability {
+        self.state.read().standing.of(namespace).clone()
+    }
+
+    pub fn is_usable(&self, namespace: &str) -> bool {
+        match self.state.read().standing.of(namespace) {
             Availability::Filling => false,
             Availability::Full => true,
             Availability::Missing(_) | Availability::Denied(_) => self.watch.optional,

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use crate::bundle::Bundle;
 use crate::data::Tree;
-use crate::reconcile::{Availability, Key, Reconciler};
+use crate::reconcile::{Availability, Bound, Key, Reconciler};
 use crate::sim::{Faults, Replay, Suite, replay};
 
 /// Up to this many objects, all are replayed.
@@ -32,18 +32,8 @@ pub fn test(bundle: &Arc<Bundle>) -> Result<(), String> {
 }
 
 pub fn compare(old: &Reconciler, new: &Reconciler) -> Result<(), String> {
-    for bound in new.rules.iter().filter(|bound| !new.is_ready(bound)) {
-        let trouble = new.stores.values().find_map(|store| match store.availability() {
-            Availability::Missing(why) | Availability::Denied(why)
-                if !old.stores.contains_key(&store.watch) && !store.is_usable() =>
-            {
-                Some(why)
-            }
-            _ => None,
-        });
-        if let Some(why) = trouble.filter(|_| old.bound(&bound.rule.id).is_some_and(|bound| old.is_ready(bound))) {
-            return Err(format!("{} would stop: {why}", bound.rule.id));
-        }
+    for namespace in [""].into_iter().chain(new.scope.namespaces.iter().map(String::as_str)) {
+        no_rule_stops(old, new, namespace)?;
     }
     let now = Timestamp::now();
     let (mut harms, mut refusals) = (Vec::new(), Vec::new());
@@ -88,6 +78,19 @@ pub fn compare(old: &Reconciler, new: &Reconciler) -> Result<(), String> {
         harms.join(", "),
         new.bundle.digest
     ))
+}
+
+/// For want of a kind or a right that only the new bundle needs.
+fn no_rule_stops(old: &Reconciler, new: &Reconciler, namespace: &str) -> Result<(), String> {
+    let runs = |bound: &&Arc<Bound>| old.bound(&bound.rule.id).is_some_and(|bound| old.is_ready(bound, namespace));
+    for bound in new.rules.iter().filter(runs) {
+        for store in new.stores_of(bound).filter(|store| !store.is_usable(namespace)) {
+            if let Availability::Missing(why) | Availability::Denied(why) = store.availability(namespace) {
+                return Err(format!("{} would stop: {why}", bound.rule.id));
+            }
+        }
+    }
+    Ok(())
 }
 
 #[derive(PartialEq)]

@@ -111,7 +111,7 @@ async fn serve(options: &Options, workers: &Arc<Workers>, elects: &Arc<AtomicBoo
     let (probed, elects) = (workers.clone(), elects.clone());
     let unready = move || match &*probed.live.read() {
         None => (!elects.load(Ordering::Relaxed)).then(|| "the caches have not synced".to_owned()),
-        Some(live) => live.stores.values().find_map(|store| match store.availability() {
+        Some(live) => live.stores.values().find_map(|store| match store.availability("") {
             Availability::Denied(why) if !store.watch.optional => Some(why),
             _ => None,
         }),

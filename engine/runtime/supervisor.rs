@@ -10,7 +10,7 @@ use super::hints::Hints;
 use super::workers::Workers;
 use super::{Api, ApiError, CrdPolicy, Options, Watches, crds, gate};
 use crate::bundle::{self, Bundle, files};
-use crate::reconcile::{Availability, Reconciler, Wake};
+use crate::reconcile::{Availability, Reconciler, Standing, Wake};
 use crate::script::{Files, STACK_BYTES};
 
 /// An editor's save takes several steps. The files must read the same twice, this far apart.
@@ -34,7 +34,7 @@ pub struct Supervisor<'a> {
     /// When to try to save the live bundle.
     unsaved: Option<Instant>,
     /// By rule, how its stores stood when its objects were last woken.
-    standing: HashMap<Arc<str>, Vec<Availability>>,
+    standing: HashMap<Arc<str>, Vec<Standing>>,
     complaints: HashSet<String>,
 }
 
@@ -200,19 +200,22 @@ impl<'a> Supervisor<'a> {
     fn review(&mut self, live: &Reconciler) {
         let mut complaints = HashSet::new();
         for store in live.stores.values() {
-            let availability = store.availability();
-            let (Availability::Missing(why) | Availability::Denied(why)) = &availability else { continue };
             let (kind, optional) = (&store.watch.kind, store.watch.optional);
-            match availability {
-                _ if !complaints.insert(why.clone()) || self.complaints.contains(why) => {}
-                Availability::Denied(_) if optional => tracing::warn!(%kind, optional, error = why, "missing rights"),
-                Availability::Denied(_) => tracing::error!(%kind, error = why, "missing rights"),
-                _ => tracing::info!(%kind, optional, "waiting for kind"),
+            for availability in store.standing().states() {
+                let (Availability::Missing(why) | Availability::Denied(why)) = availability else { continue };
+                match availability {
+                    _ if !complaints.insert(why.clone()) || self.complaints.contains(why) => {}
+                    Availability::Denied(_) if optional => {
+                        tracing::warn!(%kind, optional, error = why, "missing rights")
+                    }
+                    Availability::Denied(_) => tracing::error!(%kind, error = why, "missing rights"),
+                    _ => tracing::info!(%kind, optional, "waiting for kind"),
+                }
             }
         }
         self.complaints = complaints;
         for bound in &live.rules {
-            let standing: Vec<_> = live.stores_of(bound).map(|store| store.availability()).collect();
+            let standing: Vec<_> = live.stores_of(bound).map(|store| store.standing()).collect();
             if self.standing.insert(bound.rule.id.clone(), standing.clone()).is_some_and(|before| before != standing) {
                 self.workers
                     .queue

@@ -11,7 +11,7 @@ use super::Api;
 use super::watch::Follower;
 use crate::bundle::{Bundle, Watch};
 use crate::data::intern;
-use crate::reconcile::{Availability, Reconciler, Scope, Store, Stream, Wake};
+use crate::reconcile::{Availability, Reconciler, Scope, Standing, Store, Stream, Wake};
 
 type Waker = Arc<dyn Fn(Vec<Wake>) + Send + Sync>;
 
@@ -68,23 +68,20 @@ impl Watches {
 
     /// Waits until each store has been listed, or is known not to be listable.
     pub async fn filled(&self, reconciler: &Reconciler) {
-        let is_filled = |_: &()| reconciler.stores.values().all(|store| store.availability() != Availability::Filling);
+        let is_filled = |_: &()| reconciler.stores.values().all(|store| store.standing().is_known());
         // The sender is ours, so the channel cannot close.
         let _ = self.changes.subscribe().wait_for(is_filled).await;
     }
 }
 
-/// A store is as available as the least of its streams.
 async fn fill(api: Arc<Api>, store: Arc<Store>, streams: Vec<Stream>, wake: Waker, changes: Sender<()>) {
-    let states = Mutex::new(vec![Availability::Filling; streams.len()]);
+    let states = streams.iter().map(|stream| (stream.namespace.clone(), Availability::Filling));
+    let states = Mutex::new(states.collect::<Vec<_>>());
     let report = |at: usize, state: Availability| {
         let mut states = states.lock();
-        states[at] = state;
-        let trouble = states.iter().find(|state| matches!(state, Availability::Missing(_) | Availability::Denied(_)));
-        let whole =
-            trouble.or(states.iter().find(|state| **state == Availability::Filling)).unwrap_or(&Availability::Full);
-        if *whole != store.availability() {
-            store.set_availability(whole.clone());
+        if states[at].1 != state {
+            states[at].1 = state;
+            store.set_standing(Standing::of_streams(&states));
             changes.send_replace(());
         }
     };

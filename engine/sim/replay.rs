@@ -19,14 +19,16 @@ pub struct Replay {
 
 /// With `as_new`, the parent is taken as just created: no status, and no children.
 pub fn replay(live: &Reconciler, key: &Key, as_new: bool, now: Timestamp) -> Replay {
-    let Some(bound) = live.bound(&key.rule).filter(|bound| live.is_ready(bound)) else { return Replay::default() };
+    let Some(bound) = live.bound(&key.rule).filter(|bound| live.is_ready(bound, &key.namespace)) else {
+        return Replay::default();
+    };
     let Some(parent) = bound.parents.get(&key.namespace, &key.name) else { return Replay::default() };
     let borrowed = |watch: &_| live.stores.get(watch).filter(|store| store.watch.tie == Tie::Lookup).cloned();
     let mut reconciler = Reconciler::new(&live.bundle, [&bound.rule].into_iter(), live.scope.clone(), borrowed);
     reconciler.subscribes = false;
     let mut world = World::around(reconciler, now);
     for (watch, store) in world.reconciler.stores.iter().filter(|(watch, _)| watch.tie != Tie::Lookup) {
-        store.set_availability(live.stores[watch].availability());
+        store.set_standing(live.stores[watch].standing());
     }
 
     if as_new {

@@ -11,7 +11,7 @@ use super::fault::{Fault, Injection};
 use crate::bundle::{Bundle, Tie};
 use crate::data::{APPLIED, Kind, Tree};
 use crate::reconcile::{
-    Availability, Cluster, Failure, Key, Memory, Outcome, PackMetrics, Reconciler, Scope, Store, Stream, Verdict, Wake,
+    Cluster, Failure, Key, Memory, Outcome, PackMetrics, Reconciler, Scope, Standing, Store, Stream, Verdict, Wake,
     Write,
 };
 use crate::script::Diagnostic;
@@ -89,7 +89,7 @@ impl World {
             delay,
             writes,
         };
-        world.stores().iter().for_each(|store| store.set_availability(Availability::Full));
+        world.stores().iter().for_each(|store| store.set_standing(Standing::full()));
         world
     }
 
@@ -126,7 +126,7 @@ impl World {
         let fresh = Reconciler::new(bundle, bundle.rules(), Scope::default(), |_| None);
         let old = std::mem::replace(&mut self.reconciler, fresh);
         (self.reconciler.explains, self.reconciler.memo) = (old.explains, old.memo);
-        self.stores().iter().for_each(|store| store.set_availability(Availability::Full));
+        self.stores().iter().for_each(|store| store.set_standing(Standing::full()));
         self.relist();
     }
 

@@ -118,3 +118,28 @@ fn without_the_right_to_list_pods_it_is_not_ready_and_launches_nothing() {
     jobs::wait_for_state(&account.space, "pi", "SUBMITTED");
     wait_until("readiness", || operator.probe("/readyz") == 200);
 }
+
+#[test]
+fn a_namespace_without_rights_holds_up_no_other() {
+    let account = Account::with_rules("granted", json!([]));
+    let (granted, barred) = (&account.space, Cluster::shared().namespace("barred"));
+    let grant = |space: &Namespace| {
+        let subject = json!({"kind": "ServiceAccount", "name": "operator", "namespace": granted.name});
+        let metadata = json!({"name": "packs"});
+        space.create(Kind(RBAC, "roles"), &json!({"metadata": metadata, "rules": printed_rules(&[])}));
+        let role = json!({"kind": "Role", "name": "packs"});
+        space
+            .create(Kind(RBAC, "rolebindings"), &json!({"metadata": metadata, "subjects": [subject], "roleRef": role}));
+    };
+    grant(granted);
+    let waiting = barred.create(APPLICATION, &jobs::application("pi"));
+    let mut operator = account.launcher().args(["--namespaces", &barred.name]).start();
+
+    jobs::complete(granted, &jobs::run(granted, "pi"));
+    assert!(operator.logged("missing rights").iter().any(|record| record.to_string().contains(&barred.name)));
+    assert_eq!(barred.get(APPLICATION, "pi"), Some(waiting));
+
+    grant(&barred);
+    jobs::wait_for_state(&barred, "pi", "SUBMITTED");
+    wait_until("readiness", || operator.probe("/readyz") == 200);
+}
