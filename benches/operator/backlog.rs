@@ -113,17 +113,17 @@ impl<'a> Meter<'a> {
 }
 
 pub fn measure(options: &Options, references: &References, report: &mut Report) {
-    let (mut limits, mut drains): (Vec<_>, Vec<_>) = (1..=options.rounds)
-        .map(|round| {
-            let (limit, drain) = (Drain::by_bare_client(options), Drain::by_operator(options));
-            eprintln!("    round {round}: {:.1} against {:.1} launches/s", drain.rate(), limit.rate());
-            (limit, drain)
-        })
-        .unzip();
-    let [limit, drain] = [&mut limits, &mut drains].map(|rounds| {
-        rounds.sort_by(|a, b| a.rate().total_cmp(&b.rate()));
-        &rounds[(rounds.len() - 1) / 2]
-    });
+    // A shared machine's pace drifts. So each round compares two neighbouring drains, and they take turns to go first.
+    let round = |number: u8| {
+        let early = number.is_multiple_of(2).then(|| Drain::by_operator(options));
+        let limit = Drain::by_bare_client(options);
+        let drain = early.unwrap_or_else(|| Drain::by_operator(options));
+        eprintln!("    round {number}: {:.1} against {:.1} launches/s", drain.rate(), limit.rate());
+        (drain.rate() / limit.rate(), limit, drain)
+    };
+    let mut rounds: Vec<_> = (1..=options.rounds).map(round).collect();
+    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (ratio, limit, drain) = &rounds[(rounds.len() - 1) / 2];
     references.limit.get_or_init(|| limit.rate());
     let baseline = references.baseline(options);
 
@@ -132,7 +132,9 @@ pub fn measure(options: &Options, references: &References, report: &mut Report) 
     report.note(format!("The limit: a bare client drains {count}"), limit.rate(), "launches/s");
     report.note("The baseline: spark-submit on every core", baseline.rate(), "launches/s");
     report.note(format!("{subject} drains {count}"), drain.rate(), "launches/s");
-    report.check("… against the limit", drain.rate() / limit.rate(), "×", Target::AtLeast(0.75));
+    report.check("… against the limit", *ratio, "×", Target::AtLeast(0.75));
+    report.note("… in the worst round", rounds[0].0, "×");
+    report.note("… in the best round", rounds[rounds.len() - 1].0, "×");
     report.check("… against the baseline", drain.rate() / baseline.rate(), "×", Target::AtLeast(100.0));
     report.note("CPU for a launch, of spark-submit", baseline.cpu.as_secs_f64(), "s");
     for (who, side) in [("the bare client", limit), (subject, drain)] {

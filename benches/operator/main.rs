@@ -36,8 +36,8 @@ pub struct Options {
     /// Multiplies the number of objects in each measure
     #[arg(long, default_value_t = 1.0, value_parser = positive)]
     scale: f64,
-    /// How often the backlog is drained, by each side in turn; the median counts
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    /// How often the backlog is drained, by each side in turn; the round with the median ratio counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
     /// How many applications the bare client launches at once
     #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..))]
