@@ -31,9 +31,9 @@ impl Projection {
 
     /// What it keeps of `metadata`, if that and the object's type are all that it keeps.
     pub fn metadata_alone(&self) -> Option<Projection> {
-        let mut alone = self.clone();
-        alone.0.retain(|field, _| field != "apiVersion" && field != "kind");
-        alone.0.keys().eq(["metadata"]).then_some(alone)
+        let untyped = || self.0.iter().filter(|(field, _)| *field != "apiVersion" && *field != "kind");
+        let is_alone = untyped().map(|(field, _)| field).eq(["metadata"]);
+        is_alone.then(|| Projection(untyped().map(|(field, keep)| (field.clone(), keep.clone())).collect()))
     }
 
     /// What to keep of a field, if anything.

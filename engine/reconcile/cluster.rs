@@ -1,6 +1,6 @@
 //! All the I/O that a pass can do.
 
-use crate::data::{Kind, Tree};
+use crate::data::{Kind, Projection, Tree};
 
 /// Calls block. Passes run on threads of their own.
 pub trait Cluster {
@@ -9,6 +9,11 @@ pub trait Cluster {
 
     /// Gives the object as the write left it, or `None` if the write ended it.
     fn write(&self, kind: &Kind, write: Write) -> Result<Option<Tree>, Failure>;
+
+    /// The same, where the answer need have no fields but these.
+    fn write_keeping(&self, kind: &Kind, write: Write, _keep: &Projection) -> Result<Option<Tree>, Failure> {
+        self.write(kind, write)
+    }
 }
 
 /// Each write is conditional, so that none can touch an object that the pass has not seen.

@@ -39,7 +39,7 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// Gives the object as the rule would see it, or `None` if it has ended.
     pub fn write(&mut self, store: &Store, write: Write) -> Result<Option<Tree>, Failure> {
-        let result = self.cluster.write(&store.watch.kind, write)?;
+        let result = self.cluster.write_keeping(&store.watch.kind, write, store.needs())?;
         self.wrote |= result.as_ref().is_none_or(|result| result.version() != write.object().version());
         match &result {
             Some(object) => _ = store.learn(object),

@@ -4,6 +4,7 @@
 //! sees its own writes at once, and a late event cannot undo them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, RwLock};
@@ -11,7 +12,7 @@ use parking_lot::{Mutex, RwLock};
 use super::safeguard::{Safeguard, bypassed};
 use super::{Availability, Key, Standing};
 use crate::bundle::{Tie, Watch};
-use crate::data::{Text, Tree, intern};
+use crate::data::{Projection, Text, Tree, intern};
 
 /// Objects share their parts once a store has taken in this many. A scenario's or a replay's is gone before then.
 const MANY: usize = 50;
@@ -23,6 +24,7 @@ pub struct Store {
     pub watch: Watch,
     state: RwLock<State>,
     taken: AtomicUsize,
+    needs: OnceLock<Projection>,
     /// Who has looked up a name, or under the empty name, listed a namespace.
     readers: Mutex<HashMap<Name, HashSet<Key>>>,
 }
@@ -69,7 +71,19 @@ pub struct Wake {
 
 impl Store {
     pub fn new(watch: Watch) -> Store {
-        Store { watch, state: RwLock::default(), taken: AtomicUsize::new(0), readers: Mutex::default() }
+        Store {
+            watch,
+            state: RwLock::default(),
+            taken: AtomicUsize::new(0),
+            needs: OnceLock::new(),
+            readers: Mutex::default(),
+        }
+    }
+
+    /// The fields that it keeps, and those that say whether an object is selected, newer or gone.
+    pub fn needs(&self) -> &Projection {
+        let telling = ["labels", "resourceVersion", "finalizers", "deletionGracePeriodSeconds"];
+        self.needs.get_or_init(|| self.watch.projection.with_metadata(&telling))
     }
 
     pub fn item(&self, object: &Tree) -> Item {

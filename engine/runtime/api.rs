@@ -1,5 +1,6 @@
 //! Requests to the API server, for kinds known only at run time.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -70,6 +71,14 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn read(verb: &'static str, kind: &'a Kind, path: String) -> Call<'a> {
         Call { verb, kind: &kind.name, method: Method::GET, path, body: None }
+    }
+}
+
+/// What to accept as an answer, and what to keep of it. If only metadata is kept, the server need send nothing else.
+pub fn terms<'a>(keep: &'a Projection, form: &str) -> (String, Cow<'a, Projection>) {
+    match keep.metadata_alone() {
+        Some(metadata) => (format!("{JSON};as={form};g=meta.k8s.io;v=v1,{JSON}"), Cow::Owned(metadata)),
+        None => (JSON.into(), Cow::Borrowed(keep)),
     }
 }
 
@@ -172,7 +181,12 @@ impl Api {
     }
 
     pub async fn call(&self, call: Call<'_>) -> Result<Tree, ApiError> {
-        Projection::default().read(&self.bytes(call, JSON).await?).map_err(|error| ApiError::transport(&error))
+        self.call_keeping(call, &Projection::default()).await
+    }
+
+    pub async fn call_keeping(&self, call: Call<'_>, keep: &Projection) -> Result<Tree, ApiError> {
+        let (accept, keep) = terms(keep, "PartialObjectMetadata");
+        keep.read(&self.bytes(call, &accept).await?).map_err(|error| ApiError::transport(&error))
     }
 
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, ApiError> {
@@ -196,11 +210,15 @@ impl Api {
 
     /// Replaces an object that has a version, and creates one that has none.
     pub async fn put(&self, object: &Tree) -> Result<Tree, ApiError> {
+        self.put_keeping(object, &Projection::default()).await
+    }
+
+    pub async fn put_keeping(&self, object: &Tree, keep: &Projection) -> Result<Tree, ApiError> {
         let kind = Kind::of(object);
         let (verb, method, name) =
             if object.version() == 0 { ("create", Method::POST, "") } else { ("update", Method::PUT, object.name()) };
         let path = self.resource(&kind).await?.path(object.namespace(), name) + "?fieldManager=firesteel";
-        self.call(Call { verb, kind: &kind.name, method, path, body: Some((JSON, object)) }).await
+        self.call_keeping(Call { verb, kind: &kind.name, method, path, body: Some((JSON, object)) }, keep).await
     }
 }
 

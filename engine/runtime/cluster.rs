@@ -6,7 +6,7 @@ use http::Method;
 use tokio::runtime::Handle;
 
 use super::api::{Api, ApiError, Call, JSON};
-use crate::data::{HOLD, Kind, Tree, map};
+use crate::data::{HOLD, Kind, Projection, Tree, map};
 use crate::reconcile::{Cluster, Failure, Write};
 
 const MERGE_PATCH: &str = "application/merge-patch+json";
@@ -36,13 +36,17 @@ impl Cluster for RealCluster {
     }
 
     fn write(&self, kind: &Kind, write: Write) -> Result<Option<Tree>, Failure> {
+        self.write_keeping(kind, write, &Projection::default())
+    }
+
+    fn write_keeping(&self, kind: &Kind, write: Write, keep: &Projection) -> Result<Option<Tree>, Failure> {
         if !is_addressable(write.object().name()) {
             return Err(Failure::Refused {
                 code: 422,
                 message: format!("{}: that is not a valid name", write.object().title()),
             });
         }
-        let answer = self.runtime.block_on(self.send(kind, write)).map_err(|error| classify(error, write))?;
+        let answer = self.runtime.block_on(self.send(kind, write, keep)).map_err(|error| classify(error, write))?;
         // A delete that is done at once is answered with a `Status`, or with the object as it last was.
         let ended = answer.is_gone() || (matches!(write, Write::Delete { .. }) && !answer.is_deleting());
         // So is the release that ends an object: the answer may still show the hold.
@@ -52,7 +56,7 @@ impl Cluster for RealCluster {
 }
 
 impl RealCluster {
-    async fn send(&self, kind: &Kind, write: Write<'_>) -> Result<Tree, ApiError> {
+    async fn send(&self, kind: &Kind, write: Write<'_>, keep: &Projection) -> Result<Tree, ApiError> {
         let object = write.object();
         let resource = self.api.resource(kind).await?;
         let at = |suffix: &str| resource.path(object.namespace(), object.name()) + suffix;
@@ -109,7 +113,9 @@ impl RealCluster {
         if !self.api.may_write() {
             return Err(ApiError::new(0, "this process is no longer the leader"));
         }
-        self.api.call(Call { verb, kind: &kind.name, method, path, body: Some((content_type, &body)) }).await
+        self.api
+            .call_keeping(Call { verb, kind: &kind.name, method, path, body: Some((content_type, &body)) }, keep)
+            .await
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 
 use super::Api;
-use crate::data::Tree;
+use crate::data::{Projection, Tree};
 
 const CAPACITY: usize = 8192;
 const SENDERS: usize = 4;
@@ -46,7 +46,7 @@ async fn deliver(api: &Api, event: &Tree) -> bool {
         if !api.may_write() {
             break;
         }
-        match api.put(event).await {
+        match api.put_keeping(event, &Projection::of(["metadata.name"])).await {
             Err(error) if error.is_passing() => tokio::time::sleep(pause).await,
             Err(error) if error.code != 409 => {
                 tracing::debug!(%error, "event dropped");

@@ -8,7 +8,7 @@ use http_body_util::BodyExt;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::api::{Api, ApiError, Call, JSON, escaped};
+use super::api::{Api, ApiError, Call, escaped, terms};
 use crate::data::{Kind, Projection, Tree};
 use crate::reconcile::{Availability, Store, Stream, Wake};
 
@@ -21,14 +21,6 @@ struct Page<'a> {
     metadata: Tree,
     #[serde(borrow)]
     items: Option<Vec<&'a RawValue>>,
-}
-
-/// What to accept as an answer, and what to keep of it. If only metadata is kept, the server need send nothing else.
-fn terms(keep: &Projection, form: &str) -> (String, Projection) {
-    match keep.metadata_alone() {
-        Some(metadata) => (format!("{JSON};as={form};g=meta.k8s.io;v=v1,{JSON}"), metadata),
-        None => (JSON.into(), keep.clone()),
-    }
 }
 
 /// Hands each object to `take`, a page at a time. Gives the list's version.
@@ -68,15 +60,15 @@ impl Follower<'_> {
     /// Never ends. Tells `report` how the stream stands after each list, and each failure to list.
     pub async fn follow(self, report: impl Fn(Availability)) {
         let kind = &self.store.watch.kind;
-        let keep = self.store.watch.projection.with_metadata(&["labels", "resourceVersion"]);
+        let keep = self.store.needs();
         let selector = self.store.watch.selectors[self.stream.selector].to_string();
         let mut version = None;
         let mut failures = 0u32;
         loop {
             let started = tokio::time::Instant::now();
             let result = match &mut version {
-                None => self.fill(&selector, &keep).await.map(|listed| version = Some(listed)),
-                Some(version) => self.watch(&selector, &keep, version, || report(Availability::Full)).await,
+                None => self.fill(&selector, keep).await.map(|listed| version = Some(listed)),
+                Some(version) => self.watch(&selector, keep, version, || report(Availability::Full)).await,
             };
             // A watch that ends at once, again and again, must not make a hot loop.
             failures = if started.elapsed() > LONGEST_PAUSE { 0 } else { failures + 1 };

@@ -53,9 +53,8 @@ rules:
       - apiVersion: v1
         kind: Service
         selector:
-          - sparkoperator.k8s.io/created-by-spark-operator=true
+          - sparkoperator.k8s.io/app-name
           - spark-app-selector               # the headless Service has Spark's label alone
-          - sparkoperator.k8s.io/app-name    # older Kubeflow releases
         fields: [spec, metadata.annotations]
       - apiVersion: networking.k8s.io/v1
         kind: Ingress
