@@ -1,0 +1,1 @@
+export const EXECUTOR_MIB = 16384;
