@@ -17,3 +17,4 @@ mod reload;
 mod rights;
 mod runaway;
 mod storm;
+mod upgrade;
