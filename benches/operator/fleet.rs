@@ -101,6 +101,7 @@ pub fn measure(options: &Options, report: &mut Report) {
     drop(operator);
     restart(&stage, many, report);
     if options.operator.is_none() {
+        launch_after_restart(&stage, report);
         reload(&stage, many, report);
     }
 }
@@ -115,6 +116,17 @@ fn restart(stage: &Stage, count: usize, report: &mut Report) {
     report.check(format!("Writes after a restart over {count} settled applications"), writes, "", Target::AtMost(0.0));
     report.note("… idle again within", (idle - start).as_secs_f64(), "s");
     report.note("… peak memory", operator.peak_memory(), "MiB");
+}
+
+fn launch_after_restart(stage: &Stage, report: &mut Report) {
+    let _operator = stage.firesteel().start();
+    let waits = (0..5).map(|number| {
+        let start = Instant::now();
+        jobs::submit(&stage.space, &format!("amid-the-sweep-{number}"));
+        start.elapsed().as_secs_f64()
+    });
+    let name = "Just after a restart, a new job's wait in their namespace, worst of 5";
+    report.check(name, waits.fold(0.0, f64::max), "s", Target::AtMost(1.0));
 }
 
 fn reload(stage: &Stage, count: usize, report: &mut Report) {

@@ -11,6 +11,7 @@ mod fleet;
 mod isolation;
 mod latency;
 mod load;
+mod network;
 mod operations;
 mod report;
 mod stage;
@@ -99,11 +100,15 @@ enum Measure {
     Edit,
     /// How soon a runaway script is stopped
     Runaway,
+    /// Files and memory with 500 listed namespaces and leader election
+    Namespaces,
+    /// A new job's wait after every connection has died in silence
+    Frozen,
 }
 
 impl Measure {
     fn suits_any_operator(self) -> bool {
-        !matches!(self, Self::Render | Self::Failover | Self::Edit | Self::Runaway)
+        !matches!(self, Self::Render | Self::Failover | Self::Edit | Self::Runaway | Self::Namespaces | Self::Frozen)
     }
 
     fn take(self, options: &Options, references: &References, report: &mut Report) {
@@ -118,6 +123,8 @@ impl Measure {
             Self::Failover => operations::failover(options, report),
             Self::Edit => operations::edit(options, report),
             Self::Runaway => operations::runaway(options, report),
+            Self::Namespaces => network::namespaces(options, report),
+            Self::Frozen => network::frozen(options, report),
         }
     }
 }

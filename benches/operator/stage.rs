@@ -20,7 +20,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(options: &Options) -> Self {
-        let cluster = Cluster::start_on(Storage::Durable);
+        let cluster = Cluster::start_on(Storage::Durable, &[]);
         cluster.install_crds();
         if let Some(folder) = &options.crds {
             cluster.replace_crds(folder);

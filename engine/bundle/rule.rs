@@ -113,22 +113,19 @@ impl Watch {
         self.selectors.iter().position(|selector| selector.matches(object.meta("labels")))
     }
 
-    /// The part of an object that a rule may see.
+    /// The part of an object that the cache keeps.
     pub fn cut(&self, object: &Tree) -> Tree {
-        const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-        let mut object = self.projection.apply(object);
-        let mut metadata = object["metadata"].without("managedFields");
+        let mut object = if object.unreadable().is_some() { object.clone() } else { self.projection.apply(object) };
+        // A write of a parent's status must repeat all of its metadata, or it would take fields from their managers.
         if !matches!(self.tie, Tie::Parent { .. }) {
-            // Without it, a change to a field that nobody declared changes nothing, and wakes nobody.
-            metadata = metadata.without("resourceVersion");
+            // Without the version, a change to a field that nobody declared changes nothing, and wakes nobody.
+            object = object.without_last_applied().with_meta("resourceVersion", Tree::Null);
         }
-        let annotations = metadata["annotations"].without(LAST_APPLIED);
-        metadata = metadata.with("annotations", Some(annotations).filter(|annotations| !annotations.is_empty()));
         // The items of a list come without these.
         if object["kind"].is_null() {
             let text = crate::data::intern;
             object = object.with("apiVersion", text(&self.kind.api_version)).with("kind", text(&self.kind.name));
         }
-        object.redacted().with("metadata", metadata)
+        object.redacted().with_meta("managedFields", Tree::Null)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::output::{self, BOLD};
 use crate::data::yaml;
-use crate::reconcile::{Key, Reconciler, Verdict};
+use crate::reconcile::{Key, Reconciler, Timer, Verdict};
 use crate::sim::Record;
 
 /// `Kind namespace/name`.
@@ -40,7 +40,9 @@ pub fn passes(records: &[Record]) {
         lines.extend(outcome.events.iter().map(|event| {
             format!("event {} {}: {}", event["type"].str(), event["reason"].str(), event["message"].str())
         }));
-        lines.extend(outcome.wake_at.flatten().map(|at| format!("wake at {at:.0}")));
+        if let Timer::At(at) = outcome.timer {
+            lines.push(format!("wake at {at:.0}"));
+        }
         match &outcome.verdict {
             Verdict::Failed(diagnostic) => lines.push(format!("failed: {diagnostic}")),
             Verdict::Waiting(reason) => lines.push(format!("waiting: {reason}")),

@@ -9,6 +9,7 @@ mod explain;
 mod init;
 mod input;
 mod load;
+mod logging;
 mod output;
 mod rbac;
 mod release_holds;

@@ -9,8 +9,8 @@ use super::load::BundleArgs;
 use super::{Ending, output};
 use crate::bundle::{Bundle, Watch};
 use crate::data::{Kind, Projection, Tree};
-use crate::reconcile::{Cluster, Failure, Write};
-use crate::runtime::{ApiError, RealCluster, list};
+use crate::reconcile::{ApiError, Cluster, Failure, Namespaces, Write};
+use crate::runtime::{RealCluster, list};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,13 +28,13 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
     let (_runtime, cluster) = args.cluster.connect()?;
 
     let scope = args.cluster.scope();
-    let mut namespaces = BTreeSet::from_iter(scope.namespaces);
+    let mut namespaces = BTreeSet::from_iter(scope.namespaces.iter().map(|name| Namespaces::One(name.into())));
     if let Some(selector) = scope.selector {
-        let selected = find(&cluster, &Watch::namespaces().kind, "", &selector.to_string(), |_| true)
+        let selected = find(&cluster, &Watch::namespaces().kind, &Namespaces::All, &selector.to_string(), |_| true)
             .context("cannot list namespaces")?;
-        namespaces.extend(selected.iter().map(|namespace| namespace.name().to_owned()));
+        namespaces.extend(selected.iter().map(|namespace| Namespaces::One(namespace.name().into())));
     } else if namespaces.is_empty() {
-        namespaces.insert(String::new());
+        namespaces.insert(Namespaces::All);
     }
 
     let mut ending = Ending::Success;
@@ -46,7 +46,8 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         {
             // No selector: an object may have lost its labels.
             let held = match find(&cluster, kind, namespace, "", Tree::is_held) {
-                Err(error) if error.code == 404 || (error.code == 403 && !pack.enabled) => continue,
+                Err(ApiError::KindMissing(_)) => continue,
+                Err(error) if error.code() == Some(403) && !pack.enabled => continue,
                 found => found.with_context(|| format!("cannot list {kind}"))?,
             };
             for object in held {
@@ -67,12 +68,12 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
 fn find(
     cluster: &RealCluster,
     kind: &Kind,
-    namespace: &str,
+    namespaces: &Namespaces,
     selector: &str,
     keep: fn(&Tree) -> bool,
 ) -> Result<Vec<Tree>, ApiError> {
     let (fields, mut found) = (Projection::of(["metadata"]), Vec::new());
-    cluster.runtime.block_on(list(&cluster.api, kind, namespace, selector, &fields, |object| {
+    cluster.runtime.block_on(list(&cluster.api, kind, namespaces, selector, &fields, |object| {
         found.extend(Some(object).filter(keep))
     }))?;
     Ok(found)
@@ -84,7 +85,8 @@ fn release(cluster: &RealCluster, kind: &Kind, mut object: Tree) -> Result<(), F
         tries += 1;
         match cluster.write(kind, Write::Release(&object)) {
             Ok(_) | Err(Failure::Gone) => return Ok(()),
-            Err(Failure::Conflict | Failure::Passing(_)) if tries < 5 => {}
+            Err(Failure::Conflict) if tries < 5 => {}
+            Err(Failure::Passing(error)) if tries < 5 => std::thread::sleep(error.retry_after().unwrap_or_default()),
             Err(failure) => return Err(failure),
         }
         let Some(live) = cluster.get(kind, object.namespace(), object.name())?.filter(Tree::is_held) else {

@@ -1,15 +1,13 @@
 //! `firesteel run`
 
-use std::io::IsTerminal;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use anyhow::ensure;
 
 use super::Ending;
 use super::connect::ClusterArgs;
 use super::load::BundleArgs;
+use super::logging::{self, LogFormat};
 use crate::runtime::{self, CrdPolicy, Election, LastGood, Options, Stopped};
 
 #[derive(clap::Args)]
@@ -27,6 +25,9 @@ pub struct Args {
     /// How many objects to reconcile at once
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=512))]
     workers: u16,
+    /// How often to look at every object again, though nothing has changed
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
+    resync_period: Duration,
     /// Where the Lease and the last good bundle are kept; default: the kubeconfig's namespace
     #[arg(long, value_name = "NAMESPACE", env = "POD_NAMESPACE")]
     own_namespace: Option<String>,
@@ -69,12 +70,6 @@ struct ElectionArgs {
     retry: Duration,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy)]
-enum LogFormat {
-    Text,
-    Json,
-}
-
 fn duration(text: &str) -> Result<Duration, String> {
     let seconds = Some(crate::script::duration(text)?).filter(|seconds| *seconds > 0.0);
     seconds.map(Duration::from_secs_f64).ok_or_else(|| "it must be more than zero".into())
@@ -86,7 +81,7 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         retry < renew_deadline && renew_deadline < duration,
         "leader election needs retry period < renew deadline < lease duration"
     );
-    start_logging(args.log_format)?;
+    logging::start(args.log_format)?;
     // With no folder there is no last good bundle, so a mistake in a flag is only bad usage.
     let built_in = args.bundle.folders.is_empty().then(|| args.bundle.load()).transpose()?;
     let (runtime, cluster) = args.cluster.connect()?;
@@ -112,6 +107,7 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
             _ => CrdPolicy::Leave,
         },
         workers: args.workers.into(),
+        resync_period: args.resync_period,
         probe_address: args.health_probe_bind_address.clone(),
         metrics_address: args.metrics_bind_address.clone(),
         metrics_path: args.metrics_endpoint.clone(),
@@ -128,20 +124,4 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
         Stopped::CannotStart(error) => tracing::error!(error, "cannot start"),
     }
     Ok(Ending::Failure)
-}
-
-fn start_logging(format: LogFormat) -> anyhow::Result<()> {
-    let level = std::env::var("FIRESTEEL_LOG").ok().filter(|level| !level.is_empty());
-    let level: tracing::Level = level.as_deref().unwrap_or("info").parse().context("FIRESTEEL_LOG")?;
-    // The client logs each failed request, which the engine reports better, and once.
-    let targets = Targets::new().with_target("firesteel", level);
-    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
-    let log = match format {
-        LogFormat::Text => {
-            log.with_ansi(std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).boxed()
-        }
-        LogFormat::Json => log.json().flatten_event(true).boxed(),
-    };
-    tracing_subscriber::registry().with(log).with(targets).init();
-    Ok(())
 }

@@ -8,6 +8,8 @@ pub const HOLD: &str = "firesteel.dev/hold";
 pub const APPLIED: &str = "firesteel.dev/applied";
 /// The digest of a child's pin.
 pub const PIN: &str = "firesteel.dev/pin";
+/// In the stand-in for an object that could not be parsed: the field that says why.
+pub(super) const UNREADABLE: &str = "firesteel.dev/unreadable";
 
 impl Tree {
     pub fn meta(&self, field: &str) -> &Tree {
@@ -74,6 +76,17 @@ impl Tree {
     pub fn without_hold(&self) -> Tree {
         let others: Tree = self.meta("finalizers").items().iter().filter(|held| held.str() != HOLD).collect();
         self.with_meta("finalizers", Some(others).filter(|others| !others.is_empty()))
+    }
+
+    /// If only its metadata could be read, the reason.
+    pub fn unreadable(&self) -> Option<&str> {
+        self[UNREADABLE].as_str()
+    }
+
+    /// Without kubectl's copy of the manifest, which is large and no business of a rule's.
+    pub fn without_last_applied(&self) -> Tree {
+        let annotations = self.meta("annotations").without("kubectl.kubernetes.io/last-applied-configuration");
+        self.with_meta("annotations", Some(annotations).filter(|annotations| !annotations.is_empty()))
     }
 
     /// Without its data, if it is a Secret.

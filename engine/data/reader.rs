@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
-use super::{Projection, Text, Tree, intern};
+use super::object::UNREADABLE;
+use super::{Projection, Text, Tree, intern, map};
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
@@ -27,13 +29,34 @@ enum Level {
 
 impl Projection {
     /// Parses an object from the API server, building only the kept fields, and never its `managedFields`.
+    ///
+    /// The server stores objects that nest deeper than the parser goes. One of those gives a stand-in that has its
+    /// metadata and is [`Tree::unreadable`], so that it fails neither a whole list nor a watch.
     pub fn read(&self, json: &[u8]) -> serde_json::Result<Tree> {
-        Reader { keep: self, level: Level::Object }.deserialize(&mut serde_json::Deserializer::from_slice(json))
+        self.parse(Level::Object, json).or_else(|error| {
+            let stand_in = Projection::of(["apiVersion", "kind", "metadata"]).parse(Level::Object, json)?;
+            let is_too_deep = error.to_string().starts_with("recursion limit exceeded");
+            let why = if is_too_deep { "it nests 128 levels deep or more".into() } else { error.to_string() };
+            Ok(stand_in.with(UNREADABLE, why))
+        })
     }
 
     /// Parses a watch event, with its `object` read in the same way.
     pub fn read_change(&self, json: &[u8]) -> serde_json::Result<Tree> {
-        Reader { keep: self, level: Level::Change }.deserialize(&mut serde_json::Deserializer::from_slice(json))
+        #[derive(Deserialize)]
+        struct Unparsed<'a> {
+            r#type: &'a str,
+            #[serde(borrow)]
+            object: &'a RawValue,
+        }
+        self.parse(Level::Change, json).or_else(|_| {
+            let change: Unparsed = serde_json::from_slice(json)?;
+            Ok(map! { "type": change.r#type, "object": self.read(change.object.get().as_bytes())? })
+        })
+    }
+
+    fn parse(&self, level: Level, json: &[u8]) -> serde_json::Result<Tree> {
+        Reader { keep: self, level }.deserialize(&mut serde_json::Deserializer::from_slice(json))
     }
 }
 

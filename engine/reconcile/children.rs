@@ -1,9 +1,14 @@
 //! Brings one planned child into being, without touching anything foreign or writing what is already so.
 
+use jiff::SignedDuration;
+
 use super::execute::{Execution, Halt};
 use super::{Availability, Failure, Write, drift, events};
 use crate::data::{APPLIED, PIN, Tree};
 use crate::script::{Child, Refusal, Source};
+
+/// `kubectl apply -f DIR` may create a job a moment before the ServiceAccount or PriorityClass that it names.
+const MISSING_REFERENCE_GRACE: SignedDuration = SignedDuration::from_secs(10);
 
 impl Execution<'_, '_> {
     pub(super) fn ensure(&mut self, at: usize, child: &Child) -> Result<(), Halt> {
@@ -12,8 +17,8 @@ impl Execution<'_, '_> {
             Err(Halt::Failed(Failure::Forbidden(message))) if child.options.optional => message,
             result => return result,
         };
-        self.warnings
-            .push(events::warning("ChildSkipped", format!("{} was left out: {reason}", child.manifest.title())));
+        let message = format!("{} was left out: {reason}", child.manifest.title());
+        self.writer.warnings.push(events::warning("ChildSkipped", message));
         Ok(())
     }
 
@@ -98,9 +103,14 @@ impl Execution<'_, '_> {
         match self.writer.write(store, write) {
             Ok(result) => Ok(result),
             Err(Failure::Refused { code, message }) => Err(refused(code, message)),
+            Err(Failure::MissingReference { code, message }) => {
+                let since = *self.memory.missing_reference_since.get_or_insert(self.now);
+                let may_yet_come = self.now.duration_since(since) < MISSING_REFERENCE_GRACE;
+                Err(if may_yet_come { Halt::Wait(message) } else { refused(code, message) })
+            }
             Err(Failure::Conflict | Failure::Gone) => Err(self.name_taken(at, manifest)?),
             Err(failure) => {
-                self.memory.doubt(at, manifest.name());
+                self.memory.add_unconfirmed(at, manifest.name());
                 Err(failure.into())
             }
         }
@@ -111,12 +121,13 @@ impl Execution<'_, '_> {
         if let Some(seen) = self.existing(at, manifest.name()) {
             return self.writer.refresh(store, &seen).map(|_| Halt::Stale);
         }
-        let Some(holder) = self.writer.cluster.get(&store.watch.kind, manifest.namespace(), manifest.name())? else {
+        let Some(holder) = self.writer.read(store, manifest.namespace(), manifest.name())? else {
             return Ok(Halt::Stale);
         };
         if holder.is_owned_by(self.parent.uid()) {
             return Ok(self.found_own(at, &holder));
         }
+        let holder = store.watch.cut(&holder);
         let mut leaving = !holder.owners().is_empty();
         for owner in holder.owners() {
             leaving &= self.is_leaving(owner, 2)?;
@@ -133,11 +144,11 @@ impl Execution<'_, '_> {
     }
 
     /// Whether the garbage collector will take what this owner owns. Only kinds that the rule knows can be asked about.
-    fn is_leaving(&self, owner: &Tree, depth: usize) -> Result<bool, Failure> {
-        let Some(watch) = self.snapshot.bound.rule.watches().find(|watch| watch.kind.covers(owner)) else {
+    fn is_leaving(&mut self, owner: &Tree, depth: usize) -> Result<bool, Failure> {
+        let Some(store) = self.snapshot.bound.stores().find(|store| store.watch.kind.covers(owner)) else {
             return Ok(false);
         };
-        let live = self.writer.cluster.get(&watch.kind, self.parent.namespace(), owner["name"].str())?;
+        let live = self.writer.read(store, self.parent.namespace(), owner["name"].str())?;
         match live.filter(|live| live.uid() == owner["uid"].str() && !live.is_deleting()) {
             None => Ok(true),
             Some(live) => match live.owners() {

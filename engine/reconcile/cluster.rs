@@ -1,18 +1,26 @@
 //! All the I/O that a pass can do.
 
+use super::answer::{Answer, ApiError, Failure, classify_read, classify_write};
 use crate::data::{Kind, Projection, Tree};
 
-/// Calls block. Passes run on threads of their own.
+/// An API server. Calls block, since passes run on threads of their own.
+///
+/// An implementation only passes on what the server said. What that means is decided in one place, for all of them.
 pub trait Cluster {
-    /// A live read, never from a cache.
-    fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, Failure>;
+    /// A live read, never from a cache. The object need have no fields but those in `keep`.
+    fn read(&self, kind: &Kind, namespace: &str, name: &str, keep: &Projection) -> Result<Tree, ApiError>;
 
-    /// Gives the object as the write left it, or `None` if the write ended it.
-    fn write(&self, kind: &Kind, write: Write) -> Result<Option<Tree>, Failure>;
+    fn send(&self, kind: &Kind, write: Write, keep: &Projection) -> Result<Answer, ApiError>;
 
-    /// The same, where the answer need have no fields but these.
-    fn write_keeping(&self, kind: &Kind, write: Write, _keep: &Projection) -> Result<Option<Tree>, Failure> {
-        self.write(kind, write)
+    /// The whole object, if there is one.
+    fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, Failure> {
+        classify_read(self.read(kind, namespace, name, &Projection::default()), name)
+    }
+
+    /// Gives the whole object as the write left it, or `None` if the write ended it.
+    fn write(&self, kind: &Kind, write: Write) -> Result<Option<Tree>, Failure> {
+        let answer = self.send(kind, write, &Projection::default());
+        answer.map(|answer| answer.object).map_err(|error| classify_write(error, write))
     }
 }
 
@@ -53,6 +61,12 @@ impl<'a> Write<'a> {
         }
     }
 
+    /// Such as `create Pod default/pi-driver`.
+    pub fn describe(self) -> String {
+        let verb = if matches!(self, Write::Status { .. }) { "write the status of" } else { self.verb() };
+        format!("{verb} {}", self.object().title())
+    }
+
     pub fn verb(self) -> &'static str {
         match self {
             Write::Create(_) => "create",
@@ -63,22 +77,4 @@ impl<'a> Write<'a> {
             Write::Delete { .. } => "delete",
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Failure {
-    /// The name is taken, or the object is not the one that the write was meant for.
-    #[error("the object has changed")]
-    Conflict,
-    #[error("the object is gone")]
-    Gone,
-    /// The server will say the same again.
-    #[error("{message}")]
-    Refused { code: u16, message: String },
-    /// A gap in firesteel's own rights, which is no fault of the object.
-    #[error("{0}")]
-    Forbidden(String),
-    /// Worth trying again. A write may have landed all the same.
-    #[error("{0}")]
-    Passing(String),
 }

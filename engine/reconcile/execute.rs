@@ -6,19 +6,24 @@
 //! 4. Children as listed, so that what a pod mounts exists before the pod.
 //! 5. Pruning, only after all else has succeeded.
 
+use jiff::Timestamp;
+
 use super::guard::{Checked, Target};
 use super::safeguard::{Safeguard, bypassed};
 use super::snapshot::Snapshot;
-use super::{Availability, Cluster, Failure, Memory, Store, Write};
+use super::writer::Writer;
+use super::{Availability, Failure, Memory, Write};
 use crate::data::{APPLIED, Tree};
-use crate::script::{Event, Plan, Refusal};
+use crate::script::{Plan, Refusal};
 
 /// Why a plan stopped short.
 pub enum Halt {
     /// The pass saw less than there is. The cache knows better now.
     Stale,
-    /// For something to go away.
+    /// For something to come or go.
     Wait(String),
+    /// The rule has read something that the cache does not know.
+    Unavailable(String),
     /// A child's write.
     Refused(Refusal),
     Failed(Failure),
@@ -30,59 +35,20 @@ impl From<Failure> for Halt {
     }
 }
 
-/// Writes, and shows the cache what came of it.
-pub struct Writer<'a> {
-    pub cluster: &'a dyn Cluster,
-    pub wrote: bool,
-}
-
-impl Writer<'_> {
-    /// Gives the object as the rule would see it, or `None` if it has ended.
-    pub fn write(&mut self, store: &Store, write: Write) -> Result<Option<Tree>, Failure> {
-        let result = self.cluster.write_keeping(&store.watch.kind, write, store.needs())?;
-        self.wrote |= result.as_ref().is_none_or(|result| result.version() != write.object().version());
-        match &result {
-            Some(object) => _ = store.learn(object),
-            None => store.forget(write.object()),
-        }
-        Ok(result.filter(|object| !object.is_gone()).map(|object| store.watch.cut(&object)))
-    }
-
-    /// For an object that the pass has seen.
-    pub fn write_unless_gone(&mut self, store: &Store, write: Write) -> Result<Option<Tree>, Halt> {
-        match self.write(store, write) {
-            Err(Failure::Gone | Failure::Conflict) => match self.refresh(store, write.object())? {
-                Some(live) if live.uid() == write.object().uid() => Err(Halt::Stale),
-                _ => Ok(None),
-            },
-            result => Ok(result?),
-        }
-    }
-
-    /// Reads a seen object live, and corrects the cache.
-    pub fn refresh(&self, store: &Store, seen: &Tree) -> Result<Option<Tree>, Failure> {
-        let live = self.cluster.get(&store.watch.kind, seen.namespace(), seen.name())?;
-        if live.as_ref().is_none_or(|live| live.uid() != seen.uid()) {
-            store.forget(seen);
-        }
-        Ok(live.inspect(|live| _ = store.learn(live)))
-    }
-}
-
 pub struct Execution<'a, 'b> {
     pub writer: &'a mut Writer<'b>,
     pub snapshot: &'a Snapshot,
     pub memory: &'a mut Memory,
+    pub now: Timestamp,
     /// As our writes have left it.
     pub parent: Tree,
-    /// Likewise.
+    /// For each declared kind, as our writes have left them.
     pub children: Vec<Vec<Tree>>,
     /// Whether the parent's version is known to be the live one.
     pub confirmed: bool,
     /// Whether the status that the plan asked for is stored.
     pub recorded: bool,
     pub status_changed: bool,
-    pub warnings: Vec<Event>,
 }
 
 impl Execution<'_, '_> {
@@ -108,10 +74,12 @@ impl Execution<'_, '_> {
 
     fn require_absent(&mut self, at: usize, name: &str) -> Result<(), Halt> {
         let store = &self.snapshot.bound.children[at];
-        if bypassed(Safeguard::LiveReads) || store.availability(self.parent.namespace()) != Availability::Full {
+        let availability = store.availability(self.parent.namespace());
+        if bypassed(Safeguard::LiveReads) || matches!(availability, Availability::Missing(_) | Availability::Denied(_))
+        {
             return Ok(());
         }
-        match self.writer.cluster.get(&store.watch.kind, self.parent.namespace(), name)? {
+        match self.writer.read(store, self.parent.namespace(), name)? {
             Some(live) if live.is_owned_by(self.parent.uid()) => Err(self.found_own(at, &live)),
             _ => Ok(()),
         }
@@ -119,11 +87,13 @@ impl Execution<'_, '_> {
 
     /// A live read has found a child of ours where the plan wanted none.
     pub(super) fn found_own(&mut self, at: usize, live: &Tree) -> Halt {
-        if self.children[at].iter().any(|seen| seen.uid() == live.uid()) {
-            return Halt::Wait(format!("{} still exists", live.title()));
+        let store = &self.snapshot.bound.children[at];
+        if let Some(seen) = self.children[at].iter().find(|seen| seen.uid() == live.uid()) {
+            return Halt::Wait(format!("{} still exists", seen.title()));
         }
-        if !self.snapshot.bound.children[at].learn(live) {
-            self.memory.doubt(at, live.name());
+        self.writer.learn(store, live);
+        if !store.keeps(live) {
+            self.memory.add_unconfirmed(at, live.name());
         }
         Halt::Stale
     }

@@ -1,6 +1,7 @@
 //! Holds that no rule will ever drop: the parent is gone or going, or has let the child go.
 
-use super::execute::{Halt, Writer};
+use super::execute::Halt;
+use super::writer::Writer;
 use super::{Bound, Key, Write};
 use crate::bundle::{Tie, Watch};
 use crate::data::Tree;
@@ -30,11 +31,7 @@ pub fn release_abandoned(
         return Ok(());
     }
     // The cache may be the one that is behind.
-    let live = if key.name.is_empty() {
-        None
-    } else {
-        writer.cluster.get(&bound.rule.parent.kind, &key.namespace, &key.name)?
-    };
+    let live = if key.name == Key::ORPHANS { None } else { writer.read(&bound.parents, &key.namespace, &key.name)? };
     for (store, children) in bound.children.iter().zip(tied) {
         for child in children.iter().filter(|child| is_abandoned(child, live.as_ref())) {
             writer.write_unless_gone(store, Write::Release(child))?;

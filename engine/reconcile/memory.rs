@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use jiff::Timestamp;
+
 use super::Key;
+use super::obstacle::Obstacle;
 use super::snapshot::Subscription;
 use crate::data::{Text, Tree};
 use crate::script::{Event, Refusal};
@@ -16,9 +19,12 @@ pub struct Memory {
     pub(super) errors: Vec<Refusal>,
     /// Passes in a row that did not end cleanly.
     pub(super) setbacks: u32,
+    pub(super) obstacle: Option<Box<Obstacle>>,
+    /// When a child was first refused for naming something that does not exist.
+    pub(super) missing_reference_since: Option<Timestamp>,
     /// Children that the cache may not show, by declared kind and name: a create that got no answer, or a child that
     /// the selector misses. Each is read live before a pass.
-    pub(super) doubts: Vec<(usize, Text)>,
+    pub(super) unconfirmed: Vec<(usize, Text)>,
     /// The last pass's events.
     pub(super) events: Vec<Event>,
     /// For writes that the server stores otherwise than they were sent: what was sent and what came of it.
@@ -28,11 +34,11 @@ pub struct Memory {
 
 impl Memory {
     pub(super) fn unsubscribe(&mut self, key: &Key) {
-        self.subscriptions.drain(..).for_each(|(store, name)| store.unsubscribe(&name, key));
+        self.subscriptions.drain(..).for_each(|(store, reading)| store.unsubscribe(&reading, key));
     }
 
     /// Forgets what was about another object of this name, or another spec or bundle.
-    pub(super) fn attune(&mut self, parent: &Tree, bundle: &str) {
+    pub(super) fn forget_outdated(&mut self, parent: &Tree, bundle: &str) {
         if self.uid != parent.uid() {
             *self = Memory { uid: parent.meta("uid").text(), ..Memory::default() };
         }
@@ -42,15 +48,15 @@ impl Memory {
             .map_or_else(|| parent["spec"].digest(), |generation| generation.to_string());
         let epoch = format!("{spec} {bundle}");
         if self.epoch != epoch {
-            (self.epoch, self.setbacks) = (epoch, 0);
+            (self.epoch, self.setbacks, self.missing_reference_since) = (epoch, 0, None);
             self.errors.clear();
         }
     }
 
-    pub(super) fn doubt(&mut self, declared: usize, name: &str) {
-        let doubt = (declared, name.into());
-        if !self.doubts.contains(&doubt) {
-            self.doubts.push(doubt);
+    pub(super) fn add_unconfirmed(&mut self, declared: usize, name: &str) {
+        let child = (declared, name.into());
+        if !self.unconfirmed.contains(&child) {
+            self.unconfirmed.push(child);
         }
     }
 

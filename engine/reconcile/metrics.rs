@@ -1,20 +1,41 @@
 //! The metrics that packs declare. Their names and labels are known only at run time, and change with a reload.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use prometheus::proto;
 
-use super::{Key, Outcome, Reconciler};
+use super::{Key, Outcome, Reconciler, Verdict};
 use crate::bundle::{Metric, MetricType};
+use crate::script::Sample;
+
+/// Labels can come from users' objects. A series lasts while an object that has fed it does, and each metric keeps
+/// this many more, so that the last values of short-lived objects are still scraped.
+const ORPHANED_SERIES: usize = 200;
+/// An object whose labels keep changing holds on to no more series than this, beside those of its gauges.
+const SERIES_PER_OBJECT: usize = 64;
 
 type Labels = Vec<(String, String)>;
 
+/// The exposed name and the labels. Each object that has fed the series holds a reference.
+type SeriesId = Arc<(String, Labels)>;
+
 #[derive(Default)]
 pub struct PackMetrics {
-    /// By exposed name.
-    series: HashMap<String, BTreeMap<Labels, Series>>,
-    /// What each object's last pass adds to the gauges.
-    shares: HashMap<Key, Vec<(String, Labels, f64)>>,
+    series: BTreeMap<SeriesId, Series>,
+    objects: HashMap<Key, Contribution>,
+    /// Counts samples, to tell which series was fed last.
+    clock: u64,
+    /// How many series there were after the last pruning.
+    pruned_to: usize,
+}
+
+#[derive(Default)]
+struct Contribution {
+    /// What its last pass adds to the gauges.
+    shares: Vec<(SeriesId, f64)>,
+    /// The other series that it has fed, oldest first.
+    fed: Vec<SeriesId>,
 }
 
 #[derive(Clone, Default)]
@@ -23,6 +44,7 @@ struct Series {
     count: u64,
     /// Upper bounds, with how many samples each has covered.
     buckets: Vec<(f64, u64)>,
+    last_fed: u64,
 }
 
 fn valid_name(name: &str) -> String {
@@ -33,33 +55,62 @@ fn valid_name(name: &str) -> String {
 impl PackMetrics {
     pub fn record(&mut self, reconciler: &Reconciler, key: &Key, outcome: &Outcome) {
         let Some(samples) = &outcome.samples else { return };
-        for (name, labels, value) in self.shares.remove(key).unwrap_or_default() {
-            self.series.entry(name).or_default().entry(labels).or_default().sum -= value;
+        let mut contribution = self.objects.remove(key).unwrap_or_default();
+        for (id, value) in contribution.shares.drain(..) {
+            self.series.entry(id).or_default().sum -= value;
         }
-        let Some(bound) = reconciler.bound(&key.rule) else { return };
+        let Some(bound) = reconciler.bound(&key.rule).filter(|_| !matches!(outcome.verdict, Verdict::Absent)) else {
+            return;
+        };
         for sample in samples {
             let Some(metric) = bound.rule.metrics.iter().find(|metric| metric.name == sample.name) else { continue };
-            let labels: BTreeMap<_, _> =
-                sample.labels.entries().iter().map(|(name, value)| (valid_name(name), value.plain())).collect();
-            let labels: Labels = labels.into_iter().collect();
             if metric.type_ == MetricType::Gauge {
-                self.shares.entry(key.clone()).or_default().push((
-                    metric.exposed.clone(),
-                    labels.clone(),
-                    sample.value,
-                ));
-            } else if !outcome.status_changed {
-                continue;
+                contribution.shares.push((self.feed(metric, sample), sample.value));
+            } else if outcome.status_changed {
+                let id = self.feed(metric, sample);
+                contribution.fed.retain(|other| *other != id);
+                contribution.fed.push(id);
             }
-            let series = self.series.entry(metric.exposed.clone()).or_default().entry(labels).or_default();
-            if !series.buckets.iter().map(|(bound, _)| bound).eq(&metric.buckets) {
-                *series =
-                    Series { buckets: metric.buckets.iter().map(|bound| (*bound, 0)).collect(), ..Series::default() };
-            }
-            series.sum += sample.value;
-            series.count += 1;
-            series.buckets.iter_mut().filter(|(bound, _)| sample.value <= *bound).for_each(|(_, count)| *count += 1);
         }
+        contribution.fed.drain(..contribution.fed.len().saturating_sub(SERIES_PER_OBJECT));
+        if !contribution.shares.is_empty() || !contribution.fed.is_empty() {
+            self.objects.insert(key.clone(), contribution);
+        }
+        if self.series.len() > 2 * self.pruned_to.max(ORPHANED_SERIES) {
+            self.prune();
+        }
+    }
+
+    fn feed(&mut self, metric: &Metric, sample: &Sample) -> SeriesId {
+        let labels: BTreeMap<_, _> =
+            sample.labels.entries().iter().map(|(name, value)| (valid_name(name), value.plain())).collect();
+        let entry = self.series.entry(Arc::new((metric.exposed.clone(), labels.into_iter().collect())));
+        let id = entry.key().clone();
+        let series = entry.or_default();
+        if !series.buckets.iter().map(|(bound, _)| bound).eq(&metric.buckets) {
+            *series = Series { buckets: metric.buckets.iter().map(|bound| (*bound, 0)).collect(), ..Series::default() };
+        }
+        self.clock += 1;
+        series.last_fed = self.clock;
+        series.sum += sample.value;
+        series.count += 1;
+        series.buckets.iter_mut().filter(|(bound, _)| sample.value <= *bound).for_each(|(_, count)| *count += 1);
+        id
+    }
+
+    /// Drops the series that no object holds, but for each metric's most recent.
+    pub fn prune(&mut self) {
+        let mut orphaned: HashMap<&str, Vec<u64>> = HashMap::new();
+        for (id, series) in self.series.iter().filter(|(id, _)| Arc::strong_count(id) == 1) {
+            orphaned.entry(&id.0).or_default().push(series.last_fed);
+        }
+        let mut doomed = HashSet::new();
+        for mut last_fed in orphaned.into_values() {
+            last_fed.sort_unstable();
+            doomed.extend(last_fed.into_iter().rev().skip(ORPHANED_SERIES));
+        }
+        self.series.retain(|_, series| !doomed.contains(&series.last_fed));
+        self.pruned_to = self.series.len();
     }
 
     /// Those that `reconciler`'s rules declare, and that have a series.
@@ -76,10 +127,9 @@ impl PackMetrics {
                 MetricType::Summary => proto::MetricType::SUMMARY,
                 MetricType::Histogram => proto::MetricType::HISTOGRAM,
             });
-            family.set_metric(
-                self.series.get(name)?.iter().map(|(labels, series)| series.to_proto(metric.type_, labels)).collect(),
-            );
-            Some(family)
+            let own = self.series.iter().filter(|(id, _)| id.0 == *name);
+            family.set_metric(own.map(|(id, series)| series.to_proto(metric.type_, &id.1)).collect());
+            (!family.get_metric().is_empty()).then_some(family)
         };
         declared.into_iter().filter_map(family).collect()
     }

@@ -1,11 +1,13 @@
-//! One pass over one object.
+//! From a change in the cluster to the writes that answer it, with no I/O of its own.
 //!
 //! ```text
-//! cache → snapshot → input policies → rule → child policies → guard → ordered writes
+//! reflector → store → queue → snapshot → input policies → rule → child policies → guard → ordered writes
 //! ```
 //!
-//! The real cluster and the one in memory share all of it, and differ only behind [`Cluster`].
+//! The real cluster and the one in memory share all of it. They differ in what feeds each [`Reflector`], and behind
+//! [`Cluster`].
 
+mod answer;
 mod children;
 mod cluster;
 mod decide;
@@ -17,32 +19,46 @@ mod holds;
 mod memo;
 mod memory;
 mod metrics;
+mod obstacle;
+mod outcome;
 mod pass;
+mod queue;
+mod reflector;
 pub mod safeguard;
 mod snapshot;
-mod standing;
 mod store;
+mod sweep;
+mod watch_state;
+mod writer;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use cluster::{Cluster, Failure, Write};
+pub use answer::{Answer, ApiError, Failure, classify_write};
+pub use cluster::{Cluster, Write};
 pub use memo::Memo;
 pub use memory::Memory;
 pub use metrics::PackMetrics;
-pub use pass::{Outcome, Verdict};
-pub use standing::{Availability, Standing};
-pub use store::{Store, Stream, Wake};
+pub use outcome::{Again, Outcome, Timer, Verdict};
+pub use queue::{Job, Order, Queue, Urgency, Wake, jittered};
+pub use reflector::{Notice, Reflector, Request, WatchEvent};
+pub use store::Store;
+pub use watch_state::{Availability, Namespaces, Stream, WatchState};
 
 use crate::bundle::{Bundle, Rule, Watch};
 use crate::data::{Selector, Text};
 
-/// One object under one rule. The empty name stands for a namespace's orphans.
+/// One object under one rule.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
     pub rule: Arc<str>,
     pub namespace: Text,
     pub name: Text,
+}
+
+impl Key {
+    /// The name under which a namespace's held children with no parent are looked after. No object can have it.
+    const ORPHANS: &str = "(orphans)";
 }
 
 /// The namespaces to serve: those listed, and those selected. With neither, all of them.
@@ -123,22 +139,28 @@ impl Reconciler {
         self.stores_of(bound).all(|store| store.is_usable(namespace))
     }
 
+    /// Whether each store has been listed, or has been tried and could not be.
+    pub fn is_filled(&self) -> bool {
+        self.stores.values().all(|store| store.is_known())
+    }
+
+    /// A removed CRD takes its objects along, and their children's holds must still be dropped.
+    fn can_pass(&self, bound: &Bound, namespace: &str) -> bool {
+        self.is_ready(bound, namespace) || matches!(bound.parents.availability(namespace), Availability::Missing(_))
+    }
+
     /// Those that a rule reads and that need filling.
     pub fn stores_of<'a>(&'a self, bound: &'a Bound) -> impl Iterator<Item = &'a Arc<Store>> {
-        let declared = bound.rule.children.iter().chain(&bound.rule.observes).chain(&bound.rule.lookups);
-        let stores = bound.children.iter().chain(&bound.observed).chain(&bound.lookups);
-        let active = declared.zip(stores).filter(|(declared, _)| declared.active).map(|(_, store)| store);
-        [&bound.parents].into_iter().chain(active).chain(&self.namespaces)
+        bound.stores().chain(&self.namespaces)
     }
 }
 
 impl Bound {
-    /// Everything that could have work to do.
-    pub fn keys(&self) -> Vec<Key> {
-        let mut keys: Vec<_> =
-            [&self.parents].into_iter().chain(&self.children).flat_map(|store| store.keys()).collect();
-        keys.sort();
-        keys.dedup();
-        keys
+    /// Its own, without those that `when` has switched off.
+    fn stores(&self) -> impl Iterator<Item = &Arc<Store>> {
+        let declared = self.rule.children.iter().chain(&self.rule.observes).chain(&self.rule.lookups);
+        let stores = self.children.iter().chain(&self.observed).chain(&self.lookups);
+        let active = declared.zip(stores).filter(|(declared, _)| declared.active).map(|(_, store)| store);
+        [&self.parents].into_iter().chain(active)
     }
 }

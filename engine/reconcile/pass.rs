@@ -1,4 +1,4 @@
-//! A pass from end to end, and what should follow it.
+//! A pass from end to end.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,75 +7,35 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::decide::{Decision, decide};
-use super::execute::{Execution, Halt, Writer};
+use super::execute::{Execution, Halt};
+use super::obstacle::Obstacle;
 use super::snapshot::Snapshot;
-use super::{Availability, Bound, Cluster, Failure, Key, Memory, Reconciler, events, holds};
+use super::writer::Writer;
+use super::{
+    Again, Availability, Bound, Cluster, Failure, Key, Memory, Outcome, Reconciler, Timer, Verdict, events, holds,
+};
 use crate::data::{Tree, intern};
-use crate::script::{Diagnostic, Edit, Event, Inputs, Reads, Refusal, Sample, Source};
+use crate::script::{Diagnostic, Event, Inputs, Reads, Source};
 
 /// The longest pause after trouble that passes, and after an answer that is likely to stay the same.
-const PASSING: Duration = Duration::from_secs(20);
-const LASTING: Duration = Duration::from_secs(300);
+const PASSING: Duration = Duration::from_secs(15);
+const LASTING: Duration = Duration::from_secs(200);
+/// The longest pause before looking again at what no watch will tell of.
+const POLLING: Duration = Duration::from_secs(3);
 /// A timer that is already due when it is set would otherwise spin.
 const OVERDUE: Duration = Duration::from_secs(1);
-
-#[derive(Default)]
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub wrote: bool,
-    /// When to run again, however little changes. Zero is at once.
-    pub again: Option<Duration>,
-    /// The rule's timer: `Some(None)` clears it, and `None` means that the rule did not get to say.
-    pub wake_at: Option<Option<Timestamp>>,
-    pub events: Vec<Tree>,
-    /// `None` if the status that they go with was not stored.
-    pub samples: Option<Vec<Sample>>,
-    pub status_changed: bool,
-    pub refusals: Vec<Refusal>,
-    pub edits: Vec<Edit>,
-}
-
-#[derive(Debug, Default)]
-pub enum Verdict {
-    #[default]
-    Done,
-    /// There is no such parent, or it is not ours to serve. Its memory can go.
-    Absent,
-    /// The rule's own mistake.
-    Failed(Diagnostic),
-    /// The cache was behind.
-    Stale,
-    /// For something to go away, or for the cache to fill.
-    Waiting(String),
-    Interrupted(Failure),
-}
 
 impl Reconciler {
     pub fn pass(&self, key: &Key, memory: &mut Memory, cluster: &dyn Cluster, now: Timestamp) -> Outcome {
         memory.unsubscribe(key);
-        let absent =
-            Outcome { verdict: Verdict::Absent, wake_at: Some(None), samples: Some(Vec::new()), ..Outcome::default() };
-        let Some(bound) = self.bound(&key.rule) else { return absent };
-        // A removed CRD takes its objects along, and their children's holds must still be dropped.
-        if !self.is_ready(bound, &key.namespace)
-            && !matches!(bound.parents.availability(&key.namespace), Availability::Missing(_))
-        {
+        let Some(bound) = self.bound(&key.rule) else { return Outcome::absent() };
+        if !self.can_pass(bound, &key.namespace) {
             return Outcome { verdict: Verdict::Waiting("its kinds are not all listed".into()), ..Outcome::default() };
         }
-        let mut pass = Pass {
-            reconciler: self,
-            bound,
-            key,
-            memory,
-            writer: Writer { cluster, wrote: false },
-            now,
-            outcome: Outcome::default(),
-        };
-        let result = pass.run();
-        if let Ok(false) = result {
-            pass.outcome = absent;
-        }
-        pass.conclude(result.err())
+        let (writer, outcome) = (Writer::new(cluster), Outcome::default());
+        let mut pass = Pass { reconciler: self, bound, key, memory, writer, now, outcome };
+        let halt = pass.run().err();
+        pass.conclude(halt)
     }
 }
 
@@ -90,64 +50,81 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Says whether there was a parent.
-    fn run(&mut self) -> Result<bool, Halt> {
+    fn run(&mut self) -> Result<(), Halt> {
         let (bound, key) = (self.bound, self.key);
+        self.refresh_unwatched_children()?;
         let parent = bound.parents.get(&key.namespace, &key.name);
         let mut children: Vec<_> = bound.children.iter().map(|store| store.tied_to(key)).collect();
         holds::release_abandoned(&mut self.writer, bound, key, parent.as_ref(), &children)?;
         // A parent that is orphaning its children wants them left as they are.
         let is_served = |parent: &Tree| !parent.has_finalizer("orphan") && bound.parents.is_usable(&key.namespace);
         let Some(parent) = parent.filter(is_served) else {
-            return Ok(false);
+            self.outcome = Outcome::absent();
+            return Ok(());
         };
-        self.memory.attune(&parent, &self.reconciler.bundle.digest);
+        self.memory.forget_outdated(&parent, &self.reconciler.bundle.digest);
         if self.writer.wrote {
-            return Ok(true);
+            return Ok(());
         }
         children.iter_mut().for_each(|children| children.retain(|child| child.is_owned_by(parent.uid())));
-        self.settle_doubts(&parent, &mut children)?;
+        self.read_unconfirmed(&parent, &mut children)?;
         self.await_namespace()?;
 
         let snapshot = Arc::new(Snapshot::new(self.reconciler, bound, key, children));
-        let result = if self.is_in_scope(&snapshot) {
-            self.evaluate(parent, &snapshot)
-        } else {
-            (self.outcome.wake_at, self.outcome.samples) = (Some(None), Some(Vec::new()));
+        let result = if !self.is_in_scope(&snapshot) {
+            (self.outcome.timer, self.outcome.samples) = (Timer::Cleared, Some(Vec::new()));
             Ok(())
+        } else if let Some(why) = parent.unreadable() {
+            let message = format!("firesteel leaves this object as it is until it can be read: {why}");
+            self.announce(&parent, vec![events::warning("Unreadable", message)]);
+            self.outcome.verdict = Verdict::Unreadable(why.into());
+            Ok(())
+        } else {
+            self.evaluate(parent, &snapshot)
         };
         self.memory.subscriptions = snapshot.take_subscriptions();
-        result.map(|()| true)
+        result
     }
 
-    fn settle_doubts(&mut self, parent: &Tree, children: &mut [Vec<Tree>]) -> Result<(), Failure> {
+    /// While a kind's watch is failing, a deadline must not strike a child for what the cache last saw of it.
+    fn refresh_unwatched_children(&mut self) -> Result<(), Failure> {
+        for store in &self.bound.children {
+            if matches!(store.availability(&self.key.namespace), Availability::Behind(_)) {
+                for child in store.tied_to(self.key) {
+                    self.writer.refresh(store, &child)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_unconfirmed(&mut self, parent: &Tree, children: &mut [Vec<Tree>]) -> Result<(), Failure> {
         let mut unwatched = Vec::new();
-        for (at, name) in &self.memory.doubts {
+        for (at, name) in &self.memory.unconfirmed {
             let Some(store) = self.bound.children.get(*at) else { continue };
-            let live = self.writer.cluster.get(&store.watch.kind, parent.namespace(), name)?;
+            let live = self.writer.read(store, parent.namespace(), name)?;
             let Some(live) = live.filter(|live| live.is_owned_by(parent.uid())) else { continue };
-            if !store.learn(&live) {
+            self.writer.learn(store, &live);
+            if !store.keeps(&live) {
                 unwatched.push((*at, name.clone()));
             }
             children[*at].retain(|child| child.name() != live.name());
             children[*at].push(store.watch.cut(&live));
             children[*at].sort_by(|a, b| a.name().cmp(b.name()));
         }
-        self.memory.doubts = unwatched;
+        self.memory.unconfirmed = unwatched;
         Ok(())
     }
 
     /// An object can outrun its new namespace through the watches, and a policy would then see no labels.
-    fn await_namespace(&self) -> Result<(), Failure> {
+    fn await_namespace(&mut self) -> Result<(), Failure> {
         let name = &self.key.namespace;
-        if let Some(store) = self
-            .reconciler
-            .namespaces
-            .as_ref()
-            .filter(|store| !name.is_empty() && store.get(&intern(""), name).is_none())
-            && let Some(live) = self.writer.cluster.get(&store.watch.kind, "", name)?
+        if let Some(store) = &self.reconciler.namespaces
+            && !name.is_empty()
+            && store.get(&intern(""), name).is_none()
+            && let Some(live) = self.writer.read(store, "", name)?
         {
-            store.learn(&live);
+            self.writer.learn(store, &live);
         }
         Ok(())
     }
@@ -161,10 +138,11 @@ impl Pass<'_> {
 
     fn evaluate(&mut self, parent: Tree, snapshot: &Arc<Snapshot>) -> Result<(), Halt> {
         let edits = self.reconciler.explains.then(Arc::<Mutex<_>>::default);
+        let stored = parent.without_last_applied();
         let inputs = Inputs {
             scripts: self.reconciler.bundle.scripts.clone(),
-            object: parent.clone(),
-            stored: parent.clone(),
+            object: stored.clone(),
+            stored,
             settings: self.bound.rule.settings.clone(),
             now: self.now,
             errors: self.memory.errors.clone(),
@@ -172,6 +150,9 @@ impl Pass<'_> {
             edits: edits.clone(),
         };
         let decision = decide(inputs, snapshot, self.reconciler.memo.as_deref());
+        if let Some(gap) = snapshot.gap() {
+            return Err(Halt::Unavailable(gap.into()));
+        }
         self.outcome.edits = edits.map(|edits| edits.lock().clone()).unwrap_or_default();
         let Decision { plan, refusals, thwarted } = match decision {
             Ok(decision) => decision,
@@ -182,15 +163,15 @@ impl Pass<'_> {
             writer: &mut self.writer,
             snapshot,
             memory: self.memory,
+            now: self.now,
             parent,
             children: snapshot.children.clone(),
             confirmed: false,
             recorded: false,
             status_changed: false,
-            warnings: Vec::new(),
         };
         let result = execution.run(&plan);
-        let Execution { parent, recorded, status_changed, warnings, .. } = execution;
+        let Execution { parent, recorded, status_changed, .. } = execution;
         if let Err(Halt::Failed(Failure::Refused { message, .. })) = &result
             && !recorded
         {
@@ -207,12 +188,15 @@ impl Pass<'_> {
                     events.push(events::warning(reason, &refusal.message));
                 }
             }
-            events.extend(warnings);
+            events.append(&mut self.writer.warnings);
             self.announce(&parent, events);
             self.outcome.samples = Some(plan.rest.samples);
             self.outcome.status_changed = status_changed;
-            self.outcome.wake_at =
-                Some(plan.rest.wake_at.map(|at| if at > self.now { at } else { self.now + OVERDUE }));
+            self.outcome.timer = match plan.rest.wake_at {
+                Some(at) if at > self.now => Timer::At(at),
+                Some(_) => Timer::At(self.now + OVERDUE),
+                None => Timer::Cleared,
+            };
         }
         self.outcome.refusals = refusals;
         result
@@ -238,45 +222,87 @@ impl Pass<'_> {
         }
     }
 
-    fn conclude(self, halt: Option<Halt>) -> Outcome {
-        let Pass { memory, writer: Writer { wrote, .. }, mut outcome, .. } = self;
-        let at_once = Duration::ZERO;
-        outcome.wrote = wrote;
-        outcome.again = match halt {
-            None if matches!(outcome.verdict, Verdict::Failed(_)) => Some(memory.back_off(LASTING)),
-            None if matches!(outcome.verdict, Verdict::Absent) => None,
-            // The rule has seen its errors. Without them, it may try again.
-            None if !std::mem::take(&mut memory.errors).is_empty() => {
-                Some(if wrote { at_once } else { memory.back_off(LASTING) })
+    fn conclude(mut self, halt: Option<Halt>) -> Outcome {
+        self.outcome.again = match halt {
+            Some(halt) => {
+                self.note_obstacle(&halt);
+                self.after_halt(halt)
             }
-            None if wrote => Some(at_once),
-            // No watch will tell of a change to a child that the selector misses.
-            None if !memory.doubts.is_empty() => Some(Duration::from_secs(5)),
-            None => {
-                memory.setbacks = 0;
-                None
-            }
-            Some(Halt::Refused(refusal)) => {
+            None => self.after_full_pass(),
+        };
+        self.outcome.wrote = self.writer.wrote;
+        // If this pass has changed its own part of the cache, another follows already.
+        self.writer.wakes.retain(|wake| wake.key != *self.key);
+        Outcome { wakes: self.writer.wakes, ..self.outcome }
+    }
+
+    fn after_full_pass(&mut self) -> Again {
+        let memory = &mut *self.memory;
+        // The watch will not report what the cache has learnt already, such as that a child was gone before its delete.
+        let has_news = self.writer.wrote || self.writer.wakes.iter().any(|wake| wake.key == *self.key);
+        let has_failed = matches!(self.outcome.verdict, Verdict::Failed(_));
+        // The rule has seen its errors. Without them, it may try again.
+        let had_errors = !has_failed && !std::mem::take(&mut memory.errors).is_empty();
+        if !had_errors {
+            memory.obstacle = None;
+        }
+        if has_news {
+            Again::AtOnce
+        } else if matches!(self.outcome.verdict, Verdict::Absent) {
+            Again::No
+        } else if has_failed || had_errors {
+            Again::After(memory.back_off(LASTING))
+        } else if !memory.unconfirmed.is_empty() {
+            Again::After(POLLING)
+        } else {
+            memory.setbacks = 0;
+            Again::No
+        }
+    }
+
+    fn after_halt(&mut self, halt: Halt) -> Again {
+        let Pass { memory, outcome, .. } = self;
+        match halt {
+            Halt::Refused(refusal) => {
                 let is_news = !memory.errors.contains(&refusal);
                 memory.errors.retain(|error| (&error.kind, &error.name) != (&refusal.kind, &refusal.name));
                 memory.errors.push(refusal.clone());
                 outcome.refusals.push(refusal);
-                Some(if is_news { at_once } else { memory.back_off(LASTING) })
+                if is_news { Again::AtOnce } else { Again::After(memory.back_off(LASTING)) }
             }
-            Some(Halt::Stale) => {
+            Halt::Stale => {
                 outcome.verdict = Verdict::Stale;
                 let pause = memory.back_off(Duration::from_secs(1));
-                Some(if memory.setbacks <= 3 { at_once } else { pause })
+                if memory.setbacks <= 3 { Again::AtOnce } else { Again::After(pause) }
             }
-            Some(Halt::Wait(reason)) => {
+            Halt::Wait(reason) => {
                 outcome.verdict = Verdict::Waiting(reason);
-                Some(memory.back_off(Duration::from_secs(5)))
+                Again::After(memory.back_off(POLLING))
             }
-            Some(Halt::Failed(failure)) => {
+            Halt::Unavailable(reason) => {
+                outcome.verdict = Verdict::Waiting(reason);
+                Again::After(memory.back_off(PASSING))
+            }
+            Halt::Failed(failure) => {
+                let pause = memory.back_off(PASSING);
+                let asked = if let Failure::Passing(error) = &failure { error.retry_after() } else { None };
                 outcome.verdict = Verdict::Interrupted(failure);
-                Some(memory.back_off(PASSING))
+                asked.map_or(Again::After(pause), |asked| Again::NotBefore(asked.max(pause)))
             }
-        };
-        outcome
+        }
+    }
+
+    /// Sends one Warning if pass after pass stops at the same thing. With the parent gone, it goes to a child.
+    fn note_obstacle(&mut self, halt: &Halt) {
+        let (bound, key) = (self.bound, self.key);
+        let last = self.memory.obstacle.take().map(|last| *last);
+        let mut obstacle = Obstacle::new(halt, self.writer.last_failed.as_ref(), self.now).after(last);
+        if let Some(warning) = obstacle.report(&self.memory.events, self.now) {
+            let held_child = || bound.children.iter().flat_map(|store| store.tied_to(key)).find(Tree::is_held);
+            let subject = bound.parents.get(&key.namespace, &key.name).or_else(held_child);
+            let event = subject.map(|subject| events::manifest(&warning, &subject, &bound.rule.component, self.now));
+            self.outcome.events.extend(event);
+        }
+        self.memory.obstacle = Some(obstacle.into());
     }
 }

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::{Bound, Key, Reconciler, Store};
+use super::store::Reading;
+use super::{Availability, Bound, Key, Reconciler, Store};
 use crate::bundle::Declared;
 use crate::data::{Text, Tree, intern, map};
 use crate::script::Reads;
 
-/// A store, and the namespace and name that were read from it.
-pub type Subscription = (Arc<Store>, (Text, Text));
+pub type Subscription = (Arc<Store>, Reading);
 
 pub struct Snapshot {
     pub bound: Arc<Bound>,
@@ -20,6 +20,7 @@ pub struct Snapshot {
     observed: Vec<OnceLock<Vec<Tree>>>,
     namespaces: Option<Arc<Store>>,
     subscriptions: Option<Mutex<Vec<Subscription>>>,
+    gap: OnceLock<String>,
 }
 
 impl Snapshot {
@@ -31,6 +32,7 @@ impl Snapshot {
             observed: vec![OnceLock::new(); bound.observed.len()],
             namespaces: reconciler.namespaces.clone(),
             subscriptions: reconciler.subscribes.then(Mutex::default),
+            gap: OnceLock::new(),
         }
     }
 
@@ -42,43 +44,71 @@ impl Snapshot {
         self.subscriptions.as_ref().map(|list| std::mem::take(&mut *list.lock())).unwrap_or_default()
     }
 
-    /// Subscribes before the caller reads, so that no change can fall between the two. Gives the namespace to read.
-    fn subscribe(&self, store: &Arc<Store>, name: &Text) -> Text {
-        let namespace = if store.watch.kind.namespaced { self.key.namespace.clone() } else { intern("") };
-        if let Some(subscriptions) = &self.subscriptions {
-            store.subscribe((namespace.clone(), name.clone()), &self.key);
-            subscriptions.lock().push((store.clone(), (namespace.clone(), name.clone())));
-        }
-        namespace
+    /// The first thing that a script asked for and the cache could not give. To the script it looked absent, so its
+    /// plan must not be carried out.
+    pub fn gap(&self) -> Option<&str> {
+        self.gap.get().map(String::as_str)
     }
 
-    fn lookup(&self, kind: &str) -> Result<&Arc<Store>, String> {
-        Ok(&self.bound.lookups[Declared::find(&self.bound.rule.lookups, "lookups", kind)?])
+    fn note_if_unreadable(&self, object: &Tree) {
+        if let Some(why) = object.unreadable() {
+            self.gap.get_or_init(|| format!("{} cannot be read: {why}", object.title()));
+        }
+    }
+
+    /// Call this before reading, so that no change can fall between the two.
+    fn subscribe(&self, store: &Arc<Store>, reading: Reading) {
+        if let Some(subscriptions) = &self.subscriptions {
+            store.subscribe(reading.clone(), &self.key);
+            subscriptions.lock().push((store.clone(), reading));
+        }
+    }
+
+    /// A lookup's store, and the namespace to read in it.
+    fn lookup(&self, kind: &str) -> Result<(&Arc<Store>, Text), String> {
+        let store = &self.bound.lookups[Declared::find(&self.bound.rule.lookups, "lookups", kind)?];
+        if let Availability::Failing(why) = store.availability(&self.key.namespace) {
+            self.gap.get_or_init(|| format!("{} cannot be listed: {why}", store.watch.kind));
+        }
+        Ok((store, if store.watch.kind.namespaced { self.key.namespace.clone() } else { intern("") }))
+    }
+
+    fn read(&self, store: &Arc<Store>, namespace: Text, name: Text) -> Tree {
+        self.subscribe(store, Reading::Object { namespace: namespace.clone(), name: name.clone() });
+        store.get(&namespace, &name).inspect(|object| self.note_if_unreadable(object)).into()
     }
 }
 
 impl Reads for Snapshot {
     fn children(&self, kind: &str) -> Result<&[Tree], String> {
-        Ok(&self.children[Declared::find(&self.bound.rule.children, "children", kind)?])
+        let children = &self.children[Declared::find(&self.bound.rule.children, "children", kind)?];
+        children.iter().for_each(|child| self.note_if_unreadable(child));
+        Ok(children)
     }
 
     fn observed(&self, name: &str) -> Result<&[Tree], String> {
-        Ok(self.observed_at(Declared::find(&self.bound.rule.observes, "observes", name)?))
+        let observed = self.observed_at(Declared::find(&self.bound.rule.observes, "observes", name)?);
+        observed.iter().for_each(|object| self.note_if_unreadable(object));
+        Ok(observed)
     }
 
     fn get(&self, kind: &str, name: &str) -> Result<Tree, String> {
-        let (store, name) = (self.lookup(kind)?, name.into());
-        Ok(store.get(&self.subscribe(store, &name), &name).into())
+        let (store, namespace) = self.lookup(kind)?;
+        Ok(self.read(store, namespace, name.into()))
     }
 
     fn list(&self, kind: &str) -> Result<Vec<Tree>, String> {
-        let store = self.lookup(kind)?;
-        Ok(store.in_namespace(&self.subscribe(store, &intern(""))))
+        let (store, namespace) = self.lookup(kind)?;
+        self.subscribe(store, Reading::List { namespace: namespace.clone() });
+        let mut objects = store.in_namespace(&namespace);
+        // One object that cannot be read must not hold up everyone who lists its kind.
+        objects.retain(|object| object.unreadable().is_none());
+        Ok(objects)
     }
 
     fn namespace_labels(&self) -> Tree {
         let name = &self.key.namespace;
-        let namespace = self.namespaces.as_ref().and_then(|store| store.get(&self.subscribe(store, name), name));
+        let namespace = self.namespaces.as_ref().map(|store| self.read(store, intern(""), name.clone()));
         map! { "kubernetes.io/metadata.name": name }
             .patched(&namespace.unwrap_or_default().meta("labels").with("kubernetes.io/metadata.name", name))
     }

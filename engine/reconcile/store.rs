@@ -1,16 +1,18 @@
 //! The cache of one watch: objects cut to their declared fields, and indexed by parent.
 //!
-//! It is fed from two sides, by the watch and by the answers to our own writes. Versions decide between them, so a pass
-//! sees its own writes at once, and a late event cannot undo them.
+//! It is fed from two sides, by the watch and by the answers to our own requests. Versions decide between them, so a
+//! pass sees its own writes at once, and a late event cannot undo them.
+//!
+//! Whichever side it comes from, a change that a rule can see gives a [`Wake`] for each parent that it concerns.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Mutex, RwLock};
 
 use super::safeguard::{Safeguard, bypassed};
-use super::{Availability, Key, Standing};
+use super::{Availability, Key, Namespaces, Stream, Urgency, Wake, WatchState};
 use crate::bundle::{Tie, Watch};
 use crate::data::{Projection, Text, Tree, intern};
 
@@ -25,8 +27,15 @@ pub struct Store {
     state: RwLock<State>,
     taken: AtomicUsize,
     needs: OnceLock<Projection>,
-    /// Who has looked up a name, or under the empty name, listed a namespace.
-    readers: Mutex<HashMap<Name, HashSet<Key>>>,
+    /// For a lookup: the parents whose last pass read each thing.
+    readers: Mutex<HashMap<Reading, HashSet<Key>>>,
+}
+
+/// What a pass has read from a lookup.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Reading {
+    Object { namespace: Text, name: Text },
+    List { namespace: Text },
 }
 
 #[derive(Default)]
@@ -36,23 +45,26 @@ struct State {
     by_parent: BTreeSet<(Text, Text, Text)>,
     /// The version that each stream has reached.
     marks: HashMap<Stream, u64>,
-    standing: Standing,
+    watch_state: WatchState,
 }
 
-/// One list-and-watch: a namespace (empty for all) and one of the watch's selectors.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stream {
-    pub namespace: Text,
-    pub selector: usize,
-}
-
+#[derive(Clone)]
 struct Entry {
     object: Tree,
-    version: u64,
+    /// `None` if it is older than a list that is under way, and must yield to that list.
+    version: Option<u64>,
     /// An object that matches several selectors belongs to the first one's stream.
     selector: usize,
-    /// We know that it has ended, but the watch has yet to say so.
-    gone: bool,
+    /// Set if we know that it has ended, but the watch has yet to say so.
+    end: Option<End>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    /// Our own write ended it. Any event that still shows it is a late one.
+    Deleted,
+    /// A read did not find it, or found it without the labels that select it. A newer event overrules that.
+    NotFound,
 }
 
 /// An object made ready for the store, so that a long list is never held whole.
@@ -61,12 +73,6 @@ pub struct Item {
     version: u64,
     /// `None` if it is of no use here.
     entry: Option<Entry>,
-}
-
-pub struct Wake {
-    pub key: Key,
-    /// It can wait a moment, for others of its kind.
-    pub gathered: bool,
 }
 
 impl Store {
@@ -80,18 +86,26 @@ impl Store {
         }
     }
 
-    /// The fields that it keeps, and those that say whether an object is selected, newer or gone.
+    /// The fields that it keeps, and those that say whether an object is selected, owned, newer or gone.
     pub fn needs(&self) -> &Projection {
-        let telling = ["labels", "resourceVersion", "finalizers", "deletionGracePeriodSeconds"];
+        let telling = ["labels", "ownerReferences", "resourceVersion", "finalizers", "deletionGracePeriodSeconds"];
         self.needs.get_or_init(|| self.watch.projection.with_metadata(&telling))
     }
 
     pub fn item(&self, object: &Tree) -> Item {
         let (name, version) = ((intern(object.namespace()), object.meta("name").text()), object.version());
-        let wanted = matches!(self.watch.tie, Tie::Lookup) || !self.parents(object).is_empty();
-        let selector = self.watch.selector_of(object).filter(|_| wanted);
-        let entry = selector.map(|selector| Entry { object: self.kept(object), version, selector, gone: false });
-        Item { name, version, entry }
+        let entry = |selector: usize| Entry { object: self.kept(object), version: Some(version), selector, end: None };
+        Item { name, version, entry: self.selector_of(object).map(entry) }
+    }
+
+    /// Whether it would hold this object, and so be told of its changes.
+    pub fn keeps(&self, object: &Tree) -> bool {
+        self.selector_of(object).is_some()
+    }
+
+    fn selector_of(&self, object: &Tree) -> Option<usize> {
+        let is_wanted = matches!(self.watch.tie, Tie::Lookup) || !self.parents(object).is_empty();
+        self.watch.selector_of(object).filter(|_| is_wanted)
     }
 
     fn kept(&self, object: &Tree) -> Tree {
@@ -104,7 +118,7 @@ impl Store {
         match &self.watch.tie {
             Tie::Parent { .. } => vec![object.meta("name").text()],
             Tie::Observed { label, .. } => object.meta("labels").get(label).map(Tree::text).into_iter().collect(),
-            Tie::Child { .. } if super::holds::is_orphan(object, &self.watch) => vec![intern("")],
+            Tie::Child { .. } if super::holds::is_orphan(object, &self.watch) => vec![intern(Key::ORPHANS)],
             Tie::Child { owner, .. } => object
                 .owners()
                 .iter()
@@ -115,126 +129,149 @@ impl Store {
         }
     }
 
+    /// The rule whose parents its objects are tied to.
+    fn rule(&self) -> Option<&Arc<str>> {
+        match &self.watch.tie {
+            Tie::Parent { rule } | Tie::Child { rule, .. } | Tie::Observed { rule, .. } => Some(rule),
+            Tie::Lookup => None,
+        }
+    }
+
     /// Takes in one watch event.
-    pub fn seen(&self, stream: &Stream, object: &Tree, deleted: bool) -> Vec<Wake> {
+    pub(super) fn seen(&self, stream: &Stream, object: &Tree, deleted: bool) -> Vec<Wake> {
         let mut item = self.item(object);
         item.entry.take_if(|_| deleted);
         let mut state = self.state.write();
-        let mut wakes = Vec::new();
         state.marks.insert(stream.clone(), item.version);
-        self.take_in(&mut state, stream, item, &mut wakes);
-        wakes
+        self.take_in(&mut state, stream, item)
+    }
+
+    /// Call this before asking for a list. That list is then newer than all that the store holds, even if its versions
+    /// are lower, as they are once etcd has been restored from a backup.
+    pub(super) fn expect_list(&self, stream: &Stream) {
+        let state = &mut *self.state.write();
+        for name in state.names_in(&stream.namespaces) {
+            if let Some(entry) = state.entries.get_mut(&name).filter(|entry| entry.selector == stream.selector) {
+                entry.version = None;
+            }
+        }
     }
 
     /// Takes in a whole list. What it leaves out was deleted while nobody was watching.
-    pub fn listed(&self, stream: &Stream, items: Vec<Item>, version: u64) -> Vec<Wake> {
+    pub(super) fn listed(&self, stream: &Stream, items: Vec<Item>, version: u64) -> Vec<Wake> {
         let mut state = self.state.write();
-        let mut wakes = Vec::new();
         let present: BTreeSet<_> = items.iter().map(|item| &item.name).collect();
-        let in_stream = |name: &&Name| stream.namespace.is_empty() || name.0 == stream.namespace;
-        let absent: Vec<_> =
-            state.entries.keys().filter(in_stream).filter(|name| !present.contains(name)).cloned().collect();
-        for item in absent.into_iter().map(|name| Item { name, version, entry: None }).chain(items) {
-            self.take_in(&mut state, stream, item, &mut wakes);
-        }
+        let mut absent = state.names_in(&stream.namespaces);
+        absent.retain(|name| !present.contains(name));
         state.marks.insert(stream.clone(), version);
-        wakes
+        let absent = absent.into_iter().map(|name| Item { name, version, entry: None });
+        absent.chain(items).flat_map(|item| self.take_in(&mut state, stream, item)).collect()
     }
 
-    fn take_in(&self, state: &mut State, stream: &Stream, item: Item, wakes: &mut Vec<Wake>) {
-        let held = state.entries.get(&item.name);
-        let applies = held.is_none_or(|held| held.version <= item.version)
-            && match (&item.entry, held) {
-                (Some(entry), _) if entry.selector != stream.selector => false,
-                (Some(entry), held) => held.is_none_or(|held| !held.gone || held.object.uid() != entry.object.uid()),
-                (None, held) => held.is_some_and(|held| held.selector == stream.selector),
-            };
-        if applies {
-            self.set(state, item.name, item.entry, wakes);
-        }
+    /// For a kind that has been uninstalled, which takes its objects along.
+    pub(super) fn clear(&self, stream: &Stream) -> Vec<Wake> {
+        let mut state = self.state.write();
+        state.marks.remove(stream);
+        state.names_in(&stream.namespaces).into_iter().flat_map(|name| self.set(&mut state, name, None)).collect()
     }
 
-    /// Takes in the answer to a write or a live read. Says whether the object is one that this store keeps.
-    pub fn learn(&self, object: &Tree) -> bool {
+    fn take_in(&self, state: &mut State, stream: &Stream, item: Item) -> Vec<Wake> {
+        let version = Some(item.version);
+        let applies = match (&item.entry, state.entries.get(&item.name)) {
+            (Some(entry), _) if entry.selector != stream.selector => false,
+            (Some(_), None) => true,
+            (Some(entry), Some(held)) => match held.end {
+                None => held.version <= version,
+                Some(End::Deleted) if held.object.uid() == entry.object.uid() => held.version.is_none(),
+                Some(_) => held.version < version,
+            },
+            (None, Some(held)) => held.selector == stream.selector && held.version <= version,
+            (None, None) => false,
+        };
+        if applies { self.set(state, item.name, item.entry) } else { Vec::new() }
+    }
+
+    /// Takes in the answer to a write or a live read.
+    pub(super) fn learn(&self, object: &Tree) -> Vec<Wake> {
         if bypassed(Safeguard::OwnWrites) {
-            return true;
+            return Vec::new();
         } else if object.is_gone() {
-            self.forget(object);
-            return true;
+            return self.forget(object, End::Deleted);
         }
         let Item { name, version, entry } = self.item(object);
-        let Some(entry) = entry else {
-            self.forget(object);
-            return false;
-        };
         let mut state = self.state.write();
-        let mark = |namespace| state.marks.get(&Stream { namespace, selector: entry.selector }).copied();
+        let Some(entry) = entry else {
+            let is_news = state.entries.get(&name).is_some_and(|held| held.version < Some(version));
+            return if is_news { self.end(&mut state, object, End::NotFound) } else { Vec::new() };
+        };
+        let mark = |namespaces| state.marks.get(&Stream { namespaces, selector: entry.selector }).copied();
         // If the watch is past this version, it has told us of the object, and perhaps of its end too.
-        let watched = mark(name.0.clone()).or_else(|| mark(intern(""))).is_some_and(|mark| mark >= version);
-        let is_news = |held: &Entry| held.version < version && !(held.gone && held.object.uid() == object.uid());
-        if !watched && state.entries.get(&name).is_none_or(is_news) {
-            self.set(&mut state, name, Some(entry), &mut Vec::new());
-        }
-        true
+        let was_told = mark(Namespaces::One(name.0.clone())).or_else(|| mark(Namespaces::All)) >= Some(version);
+        let is_news = match state.entries.get(&name) {
+            Some(held) if held.end.is_some() && held.object.uid() == object.uid() => {
+                held.end == Some(End::NotFound) && held.version <= entry.version
+            }
+            Some(held) => !was_told && held.version < entry.version,
+            None => !was_told,
+        };
+        if is_news { self.set(&mut state, name, Some(entry)) } else { Vec::new() }
     }
 
     /// Notes that an object has ended.
-    pub fn forget(&self, object: &Tree) {
-        let mut state = self.state.write();
-        let held = state.entries.get_mut(&(object.meta("namespace").text(), object.meta("name").text()));
-        if let Some(held) = held.filter(|held| held.object.uid() == object.uid()) {
-            held.gone = true;
+    pub(super) fn forget(&self, object: &Tree, end: End) -> Vec<Wake> {
+        self.end(&mut self.state.write(), object, end)
+    }
+
+    fn end(&self, state: &mut State, object: &Tree, end: End) -> Vec<Wake> {
+        let name = (object.meta("namespace").text(), object.meta("name").text());
+        match state.entries.get(&name).filter(|held| held.object.uid() == object.uid()).cloned() {
+            Some(held) => self.set(state, name, Some(Entry { end: Some(end), ..held })),
+            None => Vec::new(),
         }
     }
 
-    fn set(&self, state: &mut State, name: Name, entry: Option<Entry>, wakes: &mut Vec<Wake>) {
-        let new = entry.as_ref().map(|entry| entry.object.clone());
-        let old = match entry {
+    /// The one place where entries change.
+    fn set(&self, state: &mut State, name: Name, new: Option<Entry>) -> Vec<Wake> {
+        let old = match new.clone() {
             Some(entry) => state.entries.insert(name.clone(), entry),
             None => state.entries.remove(&name),
         };
-        let known = old.as_ref().filter(|old| !old.gone).map(|old| &old.object) == new.as_ref();
-        let [before, after] = [old.map(|old| old.object), new]
-            .map(|object| object.map(|object| self.parents(&object)).unwrap_or_default());
-        let (namespace, own) = &name;
-        let rule = match &self.watch.tie {
-            Tie::Lookup if known => return,
-            Tie::Lookup => {
-                let readers = self.readers.lock();
-                let waiting = [name.clone(), (namespace.clone(), intern(""))];
-                let waiting = waiting.iter().filter_map(|name| readers.get(name)).flatten();
-                return wakes.extend(waiting.map(|key| Wake { key: key.clone(), gathered: false }));
-            }
-            Tie::Parent { rule } => rule,
-            Tie::Child { rule, .. } | Tie::Observed { rule, .. } => {
-                if before != after {
-                    before.iter().for_each(|parent| {
-                        _ = state.by_parent.remove(&(namespace.clone(), parent.clone(), own.clone()))
-                    });
-                    state.by_parent.extend(after.iter().map(|parent| (namespace.clone(), parent.clone(), own.clone())));
-                }
-                rule
-            }
-        };
-        if !known {
-            let gathered = matches!(self.watch.tie, Tie::Observed { .. });
-            let wake = |name: &Text| Wake {
-                key: Key { rule: rule.clone(), namespace: namespace.clone(), name: name.clone() },
-                gathered,
-            };
-            wakes.extend(before.iter().filter(|parent| !after.contains(parent)).chain(&after).map(wake));
+        let [old, new] = [&old, &new].map(|entry| entry.as_ref().and_then(Entry::visible));
+        if old == new {
+            return Vec::new();
         }
+        let (namespace, own) = name;
+        let Some(rule) = self.rule() else { return self.wake_readers(namespace, own) };
+
+        let [before, after] = [old, new].map(|object| object.map(|object| self.parents(object)).unwrap_or_default());
+        if before != after && !matches!(self.watch.tie, Tie::Parent { .. }) {
+            for parent in &before {
+                state.by_parent.remove(&(namespace.clone(), parent.clone(), own.clone()));
+            }
+            state.by_parent.extend(after.iter().map(|parent| (namespace.clone(), parent.clone(), own.clone())));
+        }
+        let urgency = if matches!(self.watch.tie, Tie::Observed { .. }) { Urgency::Gathered } else { Urgency::Now };
+        let wake = |name: &Text| Wake {
+            key: Key { rule: rule.clone(), namespace: namespace.clone(), name: name.clone() },
+            urgency,
+        };
+        before.iter().filter(|parent| !after.contains(parent)).chain(&after).map(wake).collect()
+    }
+
+    fn wake_readers(&self, namespace: Text, name: Text) -> Vec<Wake> {
+        let readers = self.readers.lock();
+        let readings = [Reading::Object { namespace: namespace.clone(), name }, Reading::List { namespace }];
+        let keys = readings.iter().filter_map(|reading| readers.get(reading)).flatten();
+        keys.map(|key| Wake { key: key.clone(), urgency: Urgency::Now }).collect()
     }
 
     pub fn get(&self, namespace: &Text, name: &Text) -> Option<Tree> {
-        self.state.read().live(&(namespace.clone(), name.clone()))
+        self.state.read().get(namespace, name)
     }
 
     pub fn in_namespace(&self, namespace: &Text) -> Vec<Tree> {
-        let state = self.state.read();
-        let entries =
-            state.entries.range((namespace.clone(), intern(""))..).take_while(|(name, _)| name.0 == *namespace);
-        entries.filter(|(_, entry)| !entry.gone).map(|(_, entry)| entry.object.clone()).collect()
+        let (state, namespaces) = (self.state.read(), Namespaces::One(namespace.clone()));
+        state.entries_in(&namespaces).filter_map(|(_, entry)| entry.visible().cloned()).collect()
     }
 
     /// By name. Children are tied by their owner's name here, whatever its UID.
@@ -245,66 +282,98 @@ impl Store {
             .by_parent
             .range(from..)
             .take_while(|(namespace, parent, _)| *namespace == key.namespace && *parent == key.name);
-        tied.filter_map(|(namespace, _, name)| state.live(&(namespace.clone(), name.clone()))).collect()
+        tied.filter_map(|(namespace, _, name)| state.get(namespace, name)).collect()
     }
 
-    /// The parents that this store's objects are, or belong to.
+    /// For each object, the parents that it is or belongs to.
     pub fn keys(&self) -> Vec<Key> {
-        let state = self.state.read();
-        let key = |rule: &std::sync::Arc<str>, namespace: &Text, name: &Text| Key {
-            rule: rule.clone(),
-            namespace: namespace.clone(),
-            name: name.clone(),
-        };
-        match &self.watch.tie {
-            Tie::Parent { rule } => state.entries.keys().map(|(namespace, name)| key(rule, namespace, name)).collect(),
-            Tie::Child { rule, .. } => {
-                state.by_parent.iter().map(|(namespace, parent, _)| key(rule, namespace, parent)).collect()
+        self.versions_by_key(&Namespaces::All).into_iter().map(|(key, _)| key).collect()
+    }
+
+    pub(super) fn versions_by_key(&self, namespaces: &Namespaces) -> Vec<(Key, Option<u64>)> {
+        let Some(rule) = self.rule() else { return Vec::new() };
+        let mut found = Vec::new();
+        for ((namespace, _), entry) in self.state.read().entries_in(namespaces) {
+            for name in entry.visible().map(|object| self.parents(object)).unwrap_or_default() {
+                found.push((Key { rule: rule.clone(), namespace: namespace.clone(), name }, entry.version));
             }
-            Tie::Observed { .. } | Tie::Lookup => Vec::new(),
         }
+        found
     }
 
     pub fn count(&self) -> usize {
         self.state.read().entries.len()
     }
 
-    pub fn standing(&self) -> Standing {
-        self.state.read().standing.clone()
+    /// The stream that has reached the newest version, and that version.
+    pub fn furthest_stream(&self) -> Option<(Stream, u64)> {
+        let state = self.state.read();
+        state.marks.iter().max_by_key(|(_, version)| **version).map(|(stream, version)| (stream.clone(), *version))
     }
 
-    pub fn set_standing(&self, standing: Standing) {
-        self.state.write().standing = standing;
+    pub fn watch_state(&self) -> WatchState {
+        self.state.read().watch_state.clone()
     }
 
-    /// In one namespace, or with the empty name, in all of them.
+    pub fn set_watch_state(&self, watch_state: WatchState) {
+        self.state.write().watch_state = watch_state;
+    }
+
+    /// Gives what it was before.
+    pub(super) fn set_availability(&self, stream: &Stream, availability: Availability) -> Option<Availability> {
+        self.state.write().watch_state.set(stream, availability)
+    }
+
+    /// Whether each of its streams has been listed, or has been tried and could not be.
+    pub(super) fn is_known(&self) -> bool {
+        self.state.read().watch_state.is_known()
+    }
+
+    /// In one namespace. For what has no namespace, the worst of all.
     pub fn availability(&self, namespace: &str) -> Availability {
-        self.state.read().standing.of(namespace).clone()
+        self.state.read().watch_state.of(namespace).clone()
     }
 
+    /// Whether a rule that declares it can run.
     pub fn is_usable(&self, namespace: &str) -> bool {
-        match self.state.read().standing.of(namespace) {
+        match self.state.read().watch_state.of(namespace) {
             Availability::Filling => false,
-            Availability::Full => true,
-            Availability::Missing(_) | Availability::Denied(_) => self.watch.optional,
+            Availability::Behind(_) | Availability::Full => true,
+            Availability::Missing(_) | Availability::Denied(_) | Availability::Failing(_) => self.watch.optional,
         }
     }
 
-    pub(super) fn subscribe(&self, name: Name, key: &Key) {
-        self.readers.lock().entry(name).or_default().insert(key.clone());
+    pub(super) fn subscribe(&self, reading: Reading, key: &Key) {
+        self.readers.lock().entry(reading).or_default().insert(key.clone());
     }
 
-    pub(super) fn unsubscribe(&self, name: &Name, key: &Key) {
+    pub(super) fn unsubscribe(&self, reading: &Reading, key: &Key) {
         let mut readers = self.readers.lock();
-        if readers.get_mut(name).is_some_and(|keys| keys.remove(key) && keys.is_empty()) {
-            readers.remove(name);
+        if readers.get_mut(reading).is_some_and(|keys| keys.remove(key) && keys.is_empty()) {
+            readers.remove(reading);
         }
     }
 }
 
 impl State {
-    fn live(&self, name: &Name) -> Option<Tree> {
-        self.entries.get(name).filter(|entry| !entry.gone).map(|entry| entry.object.clone())
+    fn get(&self, namespace: &Text, name: &Text) -> Option<Tree> {
+        self.entries.get(&(namespace.clone(), name.clone()))?.visible().cloned()
+    }
+
+    fn entries_in(&self, namespaces: &Namespaces) -> impl Iterator<Item = (&Name, &Entry)> {
+        let from_first = self.entries.range((Text::from(namespaces.name()), intern(""))..);
+        from_first.take_while(|((namespace, _), _)| namespaces.contains(namespace))
+    }
+
+    fn names_in(&self, namespaces: &Namespaces) -> Vec<Name> {
+        self.entries_in(namespaces).map(|(name, _)| name.clone()).collect()
+    }
+}
+
+impl Entry {
+    /// What a rule sees.
+    fn visible(&self) -> Option<&Tree> {
+        self.end.is_none().then_some(&self.object)
     }
 }
 
@@ -313,3 +382,6 @@ impl Item {
         self.entry.is_some()
     }
 }
+
+#[cfg(test)]
+mod tests;

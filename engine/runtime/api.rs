@@ -1,61 +1,35 @@
 //! Requests to the API server, for kinds known only at run time.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use http::{Method, Request, Response};
+use http::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER, WARNING};
+use http::{HeaderMap, Method, Request, Response, Version};
+use hyper::body::Bytes;
 use kube::client::Body;
-use parking_lot::{Mutex, RwLock};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use parking_lot::Mutex;
 
+use super::client::{Client, OwnConnection, Session};
+use super::discovery::{Discovery, Resource};
 use super::telemetry::Telemetry;
 use crate::data::{Kind, Projection, Tree};
+use crate::reconcile::ApiError;
 
 /// Longer than an admission webhook may take.
-pub const DEADLINE: Duration = Duration::from_secs(35);
+const DEADLINE: Duration = Duration::from_secs(35);
+/// A `Retry-After` beyond this would look like a hang.
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(120);
 pub const JSON: &str = "application/json";
 
 pub struct Api {
-    client: kube::Client,
-    resources: RwLock<HashMap<Kind, Arc<Resource>>>,
+    client: Client,
+    discovery: Discovery,
     /// When the right to write ends, if it does.
-    mandate: Mutex<Option<Instant>>,
+    write_deadline: Mutex<Option<Instant>>,
+    speaks_http2: AtomicBool,
     pub telemetry: Telemetry,
-}
-
-/// What discovery says of a kind.
-pub struct Resource {
-    prefix: String,
-    plural: String,
-    pub namespaced: bool,
-    pub has_status: bool,
-}
-
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct ApiError {
-    /// 0 if there was no answer.
-    pub code: u16,
-    pub message: String,
-    /// The server's `Status`, if it sent one.
-    pub status: Tree,
-}
-
-impl ApiError {
-    pub fn new(code: u16, message: impl Into<String>) -> ApiError {
-        ApiError { code, message: message.into(), status: Tree::Null }
-    }
-
-    pub fn transport(error: &(dyn std::error::Error + 'static)) -> ApiError {
-        let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
-        ApiError::new(0, format!("no answer from the API server: {cause}"))
-    }
-
-    pub fn is_passing(&self) -> bool {
-        matches!(self.code, 0 | 408 | 429 | 500..)
-    }
 }
 
 pub struct Call<'a> {
@@ -66,11 +40,42 @@ pub struct Call<'a> {
     pub path: String,
     /// The content type and the content.
     pub body: Option<(&'static str, &'a Tree)>,
+    /// For a request that must not share the fate of the others.
+    pub own_connection: bool,
+}
+
+pub struct Reply {
+    pub object: Tree,
+    /// The texts of the `Warning` headers.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Call<'a> {
     pub fn read(verb: &'static str, kind: &'a Kind, path: String) -> Call<'a> {
-        Call { verb, kind: &kind.name, method: Method::GET, path, body: None }
+        Call { verb, kind: &kind.name, method: Method::GET, path, body: None, own_connection: false }
+    }
+
+    /// Replaces an object that has a version, and creates one that has none.
+    pub fn put(resource: &Resource, object: &'a Tree) -> Call<'a> {
+        let (verb, method, name) = match object.meta("resourceVersion") {
+            Tree::Null => ("create", Method::POST, ""),
+            _ => ("update", Method::PUT, object.name()),
+        };
+        let path = resource.path(object.namespace(), name) + "?fieldManager=firesteel";
+        Call { verb, kind: object["kind"].str(), method, path, body: Some((JSON, object)), own_connection: false }
+    }
+
+    fn request(&self, accept: &str) -> Result<Request<Body>, http::Error> {
+        let mut request = Request::builder().method(&self.method).uri(&self.path).header(ACCEPT, accept);
+        if self.own_connection {
+            request = request.extension(OwnConnection);
+        }
+        match self.body {
+            Some((content_type, body)) => {
+                request.header(CONTENT_TYPE, content_type).body(body.to_json().into_bytes().into())
+            }
+            None => request.body(Body::empty()),
+        }
     }
 }
 
@@ -82,34 +87,23 @@ pub fn terms<'a>(keep: &'a Projection, form: &str) -> (String, Cow<'a, Projectio
     }
 }
 
-pub fn escaped(text: &str) -> String {
-    const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
-    utf8_percent_encode(text, SPECIAL).to_string()
+/// Names the root cause, which the layers above it would only bury.
+pub fn unanswered(error: &(dyn std::error::Error + 'static)) -> ApiError {
+    let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+    ApiError::Unanswered(format!("no answer from the API server: {cause}"))
 }
 
-impl Resource {
-    /// An empty namespace means all of them, and an empty name the collection.
-    pub fn path(&self, namespace: &str, name: &str) -> String {
-        let namespace = if self.namespaced && !namespace.is_empty() {
-            format!("/namespaces/{}", escaped(namespace))
-        } else {
-            String::new()
-        };
-        let name = if name.is_empty() { String::new() } else { format!("/{}", escaped(name)) };
-        format!("{}{namespace}/{}{name}", self.prefix, self.plural)
-    }
+pub fn garbled(error: impl std::fmt::Display) -> ApiError {
+    ApiError::Unanswered(format!("the answer is not the API server's: {error}"))
 }
 
 impl Api {
-    pub fn new(mut config: kube::Config) -> Result<Api, tower::BoxError> {
-        // Whether a write may be sent again is the executor's to judge.
-        config.default_retry = false;
-        let agent = http::HeaderValue::from_static(concat!("firesteel/", env!("CARGO_PKG_VERSION")));
-        config.headers.push((http::header::USER_AGENT, agent));
+    pub fn new(config: kube::Config) -> Result<Api, tower::BoxError> {
         Ok(Api {
-            client: super::tls::client(config)?,
-            resources: RwLock::default(),
-            mandate: Mutex::default(),
+            client: Client::new(config)?,
+            discovery: Discovery::default(),
+            write_deadline: Mutex::default(),
+            speaks_http2: AtomicBool::new(false),
             telemetry: Telemetry::new(),
         })
     }
@@ -119,110 +113,120 @@ impl Api {
     }
 
     pub fn allow_writes_until(&self, deadline: Instant) {
-        *self.mandate.lock() = Some(deadline);
+        *self.write_deadline.lock() = Some(deadline);
     }
 
     /// Asked just before each write, so that a leader that was frozen writes nothing when it thaws.
     pub fn may_write(&self) -> bool {
-        self.mandate.lock().is_none_or(|deadline| Instant::now() < deadline)
+        self.write_deadline.lock().is_none_or(|deadline| Instant::now() < deadline)
     }
 
-    /// Fails with 404 if the kind is not installed.
+    /// Going by the last response.
+    pub fn speaks_http2(&self) -> bool {
+        self.speaks_http2.load(Ordering::Relaxed)
+    }
+
     pub async fn resource(&self, kind: &Kind) -> Result<Arc<Resource>, ApiError> {
-        if let Some(known) = self.resources.read().get(kind) {
-            return Ok(known.clone());
-        }
-        let prefix = format!("/{}/{}", if kind.group().is_empty() { "api" } else { "apis" }, kind.api_version);
-        let missing = || ApiError::new(404, format!("the kind {kind} is not installed"));
-        let call = Call::read("discover", kind, prefix.clone());
-        let found = self.call(call).await.map_err(|error| if error.code == 404 { missing() } else { error })?;
-        let listed = found["resources"].items();
-        let entry = listed
-            .iter()
-            .find(|entry| entry["kind"].str() == kind.name && !entry["name"].str().contains('/'))
-            .ok_or_else(missing)?;
-        let plural = entry["name"].plain();
-        let has_status = listed.iter().any(|entry| entry["name"].str().strip_suffix("/status") == Some(&plural));
-        let resource = Arc::new(Resource { prefix, plural, namespaced: entry["namespaced"].is_true(), has_status });
-        self.resources.write().insert(kind.clone(), resource.clone());
-        Ok(resource)
+        self.discovery.resource(self, kind).await
     }
 
-    pub fn forget(&self, kind: &Kind) {
-        self.resources.write().remove(kind);
+    /// A 404 that names no object becomes [`ApiError::KindMissing`], if discovery bears that out.
+    pub async fn explain(&self, kind: &Kind, error: ApiError) -> ApiError {
+        if error.is_unknown_path()
+            && let Err(missing @ ApiError::KindMissing(_)) = self.discovery.refresh(self, kind).await
+        {
+            return missing;
+        }
+        error
     }
 
     /// Gives the response once its head has come, if that says success.
     pub async fn open(&self, call: Call<'_>, accept: &str) -> Result<Response<Body>, ApiError> {
-        let mut request = Request::builder().method(call.method).uri(call.path).header("accept", accept);
-        let mut content = Body::empty();
-        if let Some((content_type, body)) = call.body {
-            request = request.header("content-type", content_type);
-            content = body.to_json().into_bytes().into();
+        let session = self.client.session();
+        let result = self.open_in(&session, &call, accept).await;
+        // Nothing is done for a request that is not authenticated, so even a write can be sent again.
+        let is_unauthenticated =
+            matches!(result, Err(ApiError::Status { code: 401, .. } | ApiError::Http { code: 401, .. }));
+        if is_unauthenticated
+            && within_deadline(self.client.renew(&session)).await?
+            && (call.method == Method::GET || self.may_write())
+        {
+            return self.open_in(&self.client.session(), &call, accept).await;
         }
-        let request = request.body(content).map_err(|error| ApiError::new(400, error.to_string()))?;
-        let response = within_deadline(self.client.send(request)).await;
-        let code = response.as_ref().map_or(0, |response| response.status().as_u16());
-        self.telemetry.requests.with_label_values(&[call.verb, call.kind, &code.to_string()]).inc();
+        result
+    }
+
+    async fn open_in(&self, session: &Session, call: &Call<'_>, accept: &str) -> Result<Response<Body>, ApiError> {
+        let request = call.request(accept).map_err(|error| ApiError::Invalid(error.to_string()))?;
+        let response = within_deadline(session.send(request)).await;
+        let status = response.as_ref().ok().map(Response::status);
+        let code = status.as_ref().map_or("0", http::StatusCode::as_str);
+        self.telemetry.requests.with_label_values(&[call.verb, call.kind, code]).inc();
         let response = response?;
+        self.speaks_http2.store(response.version() == Version::HTTP_2, Ordering::Relaxed);
         if response.status().is_success() {
             return Ok(response);
         }
-        let body = within_deadline(response.into_body().collect_bytes()).await?;
-        let status: Tree = serde_json::from_slice(&body).unwrap_or_default();
-        let message = status["message"]
-            .as_str()
-            .map_or_else(|| format!("HTTP {code}: {}", String::from_utf8_lossy(&body).trim()), str::to_owned);
-        Err(ApiError { code, message, status })
+        let (head, body) = response.into_parts();
+        let body = within_deadline(body.collect_bytes()).await?;
+        Err(ApiError::of_response(head.status.as_u16(), &body, retry_after(&head.headers)))
     }
 
-    pub async fn bytes(&self, call: Call<'_>, accept: &str) -> Result<hyper::body::Bytes, ApiError> {
-        within_deadline(self.open(call, accept).await?.into_body().collect_bytes()).await
+    pub async fn bytes(&self, call: Call<'_>, accept: &str) -> Result<(HeaderMap, Bytes), ApiError> {
+        let (head, body) = self.open(call, accept).await?.into_parts();
+        Ok((head.headers, within_deadline(body.collect_bytes()).await?))
     }
 
-    pub async fn call(&self, call: Call<'_>) -> Result<Tree, ApiError> {
-        self.call_keeping(call, &Projection::default()).await
-    }
-
-    pub async fn call_keeping(&self, call: Call<'_>, keep: &Projection) -> Result<Tree, ApiError> {
+    /// For a request that is answered with one object, of which only the fields in `keep` are read.
+    pub async fn call(&self, call: Call<'_>, keep: &Projection) -> Result<Reply, ApiError> {
         let (accept, keep) = terms(keep, "PartialObjectMetadata");
-        keep.read(&self.bytes(call, &accept).await?).map_err(|error| ApiError::transport(&error))
+        let may_lack_a_name = call.method == Method::DELETE;
+        let (headers, body) = self.bytes(call, &accept).await?;
+        let object = keep.read(&body).map_err(garbled)?;
+        if object["metadata"].is_null() || (object.name().is_empty() && !may_lack_a_name) {
+            return Err(garbled("it holds no object"));
+        }
+        Ok(Reply { object, warnings: warnings(&headers) })
     }
 
+    pub async fn read(&self, kind: &Kind, namespace: &str, name: &str, keep: &Projection) -> Result<Tree, ApiError> {
+        let path = self.resource(kind).await?.path(namespace, name);
+        match self.call(Call::read("get", kind, path), keep).await {
+            Ok(reply) => Ok(reply.object),
+            Err(error) => Err(self.explain(kind, error).await),
+        }
+    }
+
+    /// The whole object, if there is one.
     pub async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, ApiError> {
-        let get = async {
-            let path = self.resource(kind).await?.path(namespace, name);
-            self.call(Call::read("get", kind, path)).await
-        };
-        match get.await {
-            Err(error) if error.code == 404 && error.status["details"]["name"].str() == name => Ok(None),
-            // Either the kind is gone, or the answer came from something in front of the server.
-            Err(error) if error.code == 404 => {
-                self.forget(kind);
-                match self.resource(kind).await {
-                    Err(missing) if missing.code == 404 => Ok(None),
-                    _ => Err(ApiError { code: 503, ..error }),
-                }
-            }
+        match self.read(kind, namespace, name, &Projection::default()).await {
+            Err(error) if error.is_not_found(name) => Ok(None),
             result => result.map(Some),
         }
     }
 
-    /// Replaces an object that has a version, and creates one that has none.
-    pub async fn put(&self, object: &Tree) -> Result<Tree, ApiError> {
-        self.put_keeping(object, &Projection::default()).await
-    }
-
-    pub async fn put_keeping(&self, object: &Tree, keep: &Projection) -> Result<Tree, ApiError> {
-        let kind = Kind::of(object);
-        let (verb, method, name) =
-            if object.version() == 0 { ("create", Method::POST, "") } else { ("update", Method::PUT, object.name()) };
-        let path = self.resource(&kind).await?.path(object.namespace(), name) + "?fieldManager=firesteel";
-        self.call_keeping(Call { verb, kind: &kind.name, method, path, body: Some((JSON, object)) }, keep).await
+    /// As [`Call::put`].
+    pub async fn put(&self, object: &Tree) -> Result<(), ApiError> {
+        let resource = self.resource(&Kind::of(object)).await?;
+        self.call(Call::put(&resource, object), &Projection::of(["metadata.name"])).await.map(drop)
     }
 }
 
-async fn within_deadline<T>(work: impl Future<Output = Result<T, kube::Error>>) -> Result<T, ApiError> {
-    let result = tokio::time::timeout(DEADLINE, work).await.map_err(|error| ApiError::transport(&error))?;
-    result.map_err(|error| ApiError::transport(&error))
+async fn within_deadline<T, E>(work: impl Future<Output = Result<T, E>>) -> Result<T, ApiError>
+where
+    E: Into<tower::BoxError>,
+{
+    let result = tokio::time::timeout(DEADLINE, work).await.map_err(|error| unanswered(&error))?;
+    result.map_err(|error| unanswered(&*error.into()))
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let seconds = headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    Some(Duration::from_secs(seconds).min(LONGEST_RETRY_AFTER))
+}
+
+/// Kubernetes writes each as `299 - "text"`, with `"` and `\` escaped as in JSON.
+fn warnings(headers: &HeaderMap) -> Vec<String> {
+    let text = |value: &http::HeaderValue| serde_json::from_slice(value.as_bytes().strip_prefix(b"299 - ")?).ok();
+    headers.get_all(WARNING).iter().filter_map(text).collect()
 }

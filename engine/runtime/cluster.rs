@@ -5,9 +5,9 @@ use std::sync::Arc;
 use http::Method;
 use tokio::runtime::Handle;
 
-use super::api::{Api, ApiError, Call, JSON};
+use super::api::{Api, Call, JSON, Reply};
 use crate::data::{HOLD, Kind, Projection, Tree, map};
-use crate::reconcile::{Cluster, Failure, Write};
+use crate::reconcile::{Answer, ApiError, Cluster, Write};
 
 const MERGE_PATCH: &str = "application/merge-patch+json";
 const JSON_PATCH: &str = "application/json-patch+json";
@@ -20,43 +20,33 @@ pub struct RealCluster {
 }
 
 /// A name that would change the meaning of a URL is one that no object can have.
-fn is_addressable(name: &str) -> bool {
-    !["", ".", ".."].contains(&name) && !name.contains(['/', '%'])
+fn check_name(kind: &Kind, name: &str) -> Result<(), ApiError> {
+    if ["", ".", ".."].contains(&name) || name.contains(['/', '%']) {
+        return Err(ApiError::Invalid(format!("{} {name}: that is not a valid name", kind.name)));
+    }
+    Ok(())
 }
 
 impl Cluster for RealCluster {
-    fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, Failure> {
-        if !is_addressable(name) {
-            return Ok(None);
-        }
-        let failure = |error: ApiError| {
-            if error.code == 403 { Failure::Forbidden(error.message) } else { Failure::Passing(error.message) }
-        };
-        self.runtime.block_on(self.api.get(kind, namespace, name)).map_err(failure)
+    fn read(&self, kind: &Kind, namespace: &str, name: &str, keep: &Projection) -> Result<Tree, ApiError> {
+        check_name(kind, name)?;
+        self.runtime.block_on(self.api.read(kind, namespace, name, keep))
     }
 
-    fn write(&self, kind: &Kind, write: Write) -> Result<Option<Tree>, Failure> {
-        self.write_keeping(kind, write, &Projection::default())
-    }
-
-    fn write_keeping(&self, kind: &Kind, write: Write, keep: &Projection) -> Result<Option<Tree>, Failure> {
-        if !is_addressable(write.object().name()) {
-            return Err(Failure::Refused {
-                code: 422,
-                message: format!("{}: that is not a valid name", write.object().title()),
-            });
-        }
-        let answer = self.runtime.block_on(self.send(kind, write, keep)).map_err(|error| classify(error, write))?;
+    fn send(&self, kind: &Kind, write: Write, keep: &Projection) -> Result<Answer, ApiError> {
+        check_name(kind, write.object().name())?;
+        let reply = self.runtime.block_on(self.request(kind, write, keep));
+        let Reply { object, warnings } = reply.map_err(|error| self.runtime.block_on(self.api.explain(kind, error)))?;
         // A delete that is done at once is answered with a `Status`, or with the object as it last was.
-        let ended = answer.is_gone() || (matches!(write, Write::Delete { .. }) && !answer.is_deleting());
+        let ended = object.is_gone() || (matches!(write, Write::Delete { .. }) && !object.is_deleting());
         // So is the release that ends an object: the answer may still show the hold.
-        let released = matches!(write, Write::Release(_)) && answer.without_hold().is_gone();
-        Ok((!ended && !released).then_some(answer))
+        let released = matches!(write, Write::Release(_)) && object.without_hold().is_gone();
+        Ok(Answer { object: (!ended && !released).then_some(object), warnings })
     }
 }
 
 impl RealCluster {
-    async fn send(&self, kind: &Kind, write: Write<'_>, keep: &Projection) -> Result<Tree, ApiError> {
+    async fn request(&self, kind: &Kind, write: Write<'_>, keep: &Projection) -> Result<Reply, ApiError> {
         let object = write.object();
         let resource = self.api.resource(kind).await?;
         let at = |suffix: &str| resource.path(object.namespace(), object.name()) + suffix;
@@ -80,8 +70,9 @@ impl RealCluster {
                 )
             }
             Write::Status { status, .. } if resource.has_status => {
-                // The server takes all but the status from what it has stored, so the spec need not travel.
-                let body = map! { "apiVersion": &kind.api_version, "kind": &kind.name, "metadata": identity, "status": status };
+                // The server stores only the status. But a label or finalizer that is left out here would still be
+                // taken from its field manager, whose next apply could then not remove it. The spec is spared that.
+                let body = object.without("spec").with("status", status);
                 ("update", Method::PUT, at("/status?fieldManager=firesteel&fieldValidation=Ignore"), JSON, body)
             }
             Write::Status { status, .. } => {
@@ -111,39 +102,9 @@ impl RealCluster {
             }
         };
         if !self.api.may_write() {
-            return Err(ApiError::new(0, "this process is no longer the leader"));
+            return Err(ApiError::Unanswered("this process is no longer the leader".into()));
         }
-        self.api
-            .call_keeping(Call { verb, kind: &kind.name, method, path, body: Some((content_type, &body)) }, keep)
-            .await
-    }
-}
-
-/// Clients act on the first failure that they see, so whatever may pass must not count as a refusal.
-fn classify(error: ApiError, write: Write) -> Failure {
-    let ApiError { code, message, status } = error;
-    let says = |text: &str| message.contains(text);
-    let is_child = matches!(write, Write::Create(_) | Write::Apply { .. });
-    let causes = status["details"]["causes"].items();
-    match code {
-        409 => Failure::Conflict,
-        // A failed `test`, or a UID that differs.
-        422 if matches!(write, Write::Release(_)) && causes.is_empty() => Failure::Conflict,
-        422 if causes.iter().any(|cause| cause["field"].str() == "metadata.uid") => Failure::Conflict,
-        404 if !is_child => Failure::Gone,
-        404 if status["details"]["kind"].str() == "namespaces" => Failure::Passing(message),
-        403 if says("is forbidden: User \"")
-            || says("is forbidden: user \"")
-            || says("cannot set blockOwnerDeletion")
-            || says("cannot set an ownerRef") =>
-        {
-            Failure::Forbidden(message)
-        }
-        403 if causes.iter().any(|cause| cause["reason"].str() == "NamespaceTerminating") => Failure::Passing(message),
-        403 if says("status unknown for quota") || says("not yet ready to handle request") => Failure::Passing(message),
-        // The server blames itself for an applied manifest that does not fit its type.
-        500 if says("failed to create typed patch object") => Failure::Refused { code: 400, message },
-        400 | 403 | 404 | 405 | 413 | 415 | 422 => Failure::Refused { code, message },
-        _ => Failure::Passing(message),
+        let body = Some((content_type, &body));
+        self.api.call(Call { verb, kind: &kind.name, method, path, body, own_connection: false }, keep).await
     }
 }

@@ -8,9 +8,9 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 use super::{Api, RealCluster};
 use crate::bundle::Crds;
 use crate::data::yaml::{self, Repeats};
-use crate::data::{HOLD, Kind, Tree, map};
+use crate::data::{HOLD, Kind, Projection, Tree, map};
 use crate::harness::{self, RUNTIME};
-use crate::reconcile::{Cluster, Failure, Write};
+use crate::reconcile::{Answer, ApiError, Cluster, Failure, Write};
 use crate::sim::MemoryCluster;
 
 const CRD: &str = "
@@ -35,12 +35,12 @@ spec:
 ";
 
 impl Cluster for RefCell<MemoryCluster> {
-    fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, Failure> {
-        Ok(self.borrow().get(kind, namespace, name))
+    fn read(&self, kind: &Kind, namespace: &str, name: &str, _: &Projection) -> Result<Tree, ApiError> {
+        self.borrow().read(kind, namespace, name)
     }
 
-    fn write(&self, _: &Kind, write: Write) -> Result<Option<Tree>, Failure> {
-        self.borrow_mut().write(write)
+    fn send(&self, _: &Kind, write: Write, _: &Projection) -> Result<Answer, ApiError> {
+        self.borrow_mut().write(write).map(|object| Answer { object, warnings: Vec::new() })
     }
 }
 

@@ -1,8 +1,9 @@
 //! `run --install-crds`
 
-use super::{Api, ApiError};
+use super::Api;
 use crate::bundle::Bundle;
 use crate::data::Kind;
+use crate::reconcile::ApiError;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum CrdPolicy {
@@ -23,8 +24,8 @@ pub async fn install(api: &Api, bundle: &Bundle, policy: CrdPolicy) -> Result<()
         };
         match api.put(&wanted).await {
             // Another shard was quicker.
-            Err(error) if error.code == 409 && wanted.version() == 0 => {}
-            result => result.map(|_| tracing::info!(name = crd.name(), "CRD installed"))?,
+            Err(error) if error.code() == Some(409) && wanted.version() == 0 => {}
+            result => result.map(|()| tracing::info!(name = crd.name(), "CRD installed"))?,
         }
     }
     Ok(())

@@ -1,59 +1,200 @@
 //! Sends events from a bounded side queue. They may be dropped, but never hold up a pass.
 
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tokio::sync::Semaphore;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
 
 use super::Api;
-use crate::data::{Projection, Tree};
+use crate::data::{Text, Tree};
+use crate::reconcile::jittered;
 
 const CAPACITY: usize = 8192;
 const SENDERS: usize = 4;
+/// An object may have a burst of events with one reason, and from then on one per interval. Counting by reason keeps
+/// a flood of one from crowding out the event that says how the job ended.
+const BURST: u32 = 10;
+const INTERVAL: Duration = Duration::from_secs(30);
+/// Past this many reasons at once, an object's further ones share an allowance.
+const REASONS: usize = 16;
 
 pub struct Events {
     api: Arc<Api>,
-    room: Arc<Semaphore>,
-    senders: Arc<Semaphore>,
-    runtime: tokio::runtime::Handle,
+    outbox: Mutex<Outbox>,
+    arrived: Notify,
+}
+
+#[derive(Default)]
+struct Outbox {
+    warnings: VecDeque<Tree>,
+    normal: VecDeque<Tree>,
+    /// Those that the senders have taken and not finished with.
+    sending: usize,
+    limiter: Limiter,
+}
+
+/// By an object's UID and the events' type, so that Normal events use up nothing that a Warning needs.
+#[derive(Default)]
+struct Limiter {
+    allowances: HashMap<(Text, bool), Vec<Allowance>>,
+    next_pruning: Option<Instant>,
+}
+
+struct Allowance {
+    reason: Text,
+    /// When it will be whole again.
+    rested: Instant,
 }
 
 impl Events {
-    pub fn new(api: &Arc<Api>) -> Events {
-        let [room, senders] = [CAPACITY, SENDERS].map(|permits| Arc::new(Semaphore::new(permits)));
-        Events { api: api.clone(), room, senders, runtime: tokio::runtime::Handle::current() }
+    pub fn start(api: &Arc<Api>) -> Arc<Events> {
+        let events = Arc::new(Events { api: api.clone(), outbox: Mutex::default(), arrived: Notify::new() });
+        for _ in 0..SENDERS {
+            tokio::spawn(events.clone().drain());
+        }
+        events
     }
 
     pub fn send(&self, event: Tree) {
-        let Ok(place) = self.room.clone().try_acquire_owned() else { return self.api.telemetry.dropped_events.inc() };
-        let (api, senders) = (self.api.clone(), self.senders.clone());
-        self.runtime.spawn(async move {
-            let _turn = (place, senders.acquire().await);
-            // Boxed, so that an event that is only waiting takes little memory.
-            if !Box::pin(deliver(&api, &event)).await {
-                api.telemetry.dropped_events.inc();
-            }
-        });
+        if self.outbox.lock().push(event, Instant::now()).is_some() {
+            self.api.telemetry.dropped_events.inc();
+        }
+        self.arrived.notify_one();
     }
 
     pub fn is_busy(&self) -> bool {
-        self.room.available_permits() < CAPACITY
+        let outbox = self.outbox.lock();
+        outbox.sending + outbox.waiting() > 0
+    }
+
+    async fn drain(self: Arc<Self>) {
+        loop {
+            let next = self.outbox.lock().pop();
+            let Some(event) = next else {
+                self.arrived.notified().await;
+                continue;
+            };
+            if !deliver(&self.api, &event).await {
+                self.api.telemetry.dropped_events.inc();
+            }
+            self.outbox.lock().sending -= 1;
+        }
     }
 }
 
-async fn deliver(api: &Api, event: &Tree) -> bool {
-    for pause in [100, 500, 0].map(Duration::from_millis) {
-        if !api.may_write() {
-            break;
+impl Outbox {
+    /// Gives the event that had to be dropped, if any.
+    fn push(&mut self, event: Tree, now: Instant) -> Option<Tree> {
+        if !self.limiter.admits(&event, now) {
+            return Some(event);
+        } else if is_warning(&event) {
+            self.warnings.push_back(event);
+        } else {
+            self.normal.push_back(event);
         }
-        match api.put_keeping(event, &Projection::of(["metadata.name"])).await {
-            Err(error) if error.is_passing() => tokio::time::sleep(pause).await,
-            Err(error) if error.code != 409 => {
-                tracing::debug!(%error, "event dropped");
-                break;
-            }
-            _ => return true,
+        if self.waiting() > CAPACITY { self.normal.pop_back().or_else(|| self.warnings.pop_back()) } else { None }
+    }
+
+    fn pop(&mut self) -> Option<Tree> {
+        self.warnings.pop_front().or_else(|| self.normal.pop_front()).inspect(|_| self.sending += 1)
+    }
+
+    fn waiting(&self) -> usize {
+        self.warnings.len() + self.normal.len()
+    }
+}
+
+impl Limiter {
+    fn admits(&mut self, event: &Tree, now: Instant) -> bool {
+        self.prune(now);
+        let object = (event["involvedObject"]["uid"].text(), is_warning(event));
+        let (allowances, reason) = (self.allowances.entry(object).or_default(), event["reason"].text());
+        let own = allowances.iter().position(|allowance| allowance.reason == reason);
+        if own.is_none() && allowances.len() < REASONS {
+            allowances.push(Allowance { reason, rested: now });
+        }
+        let at = own.unwrap_or(allowances.len() - 1);
+        let rested = allowances[at].rested.max(now) + INTERVAL;
+        let is_allowed = rested <= now + INTERVAL * BURST;
+        if is_allowed {
+            allowances[at].rested = rested;
+        }
+        is_allowed
+    }
+
+    fn prune(&mut self, now: Instant) {
+        if self.next_pruning.is_none_or(|due| due <= now) {
+            self.next_pruning = Some(now + INTERVAL);
+            self.allowances.retain(|_, allowances| {
+                allowances.retain(|allowance| allowance.rested > now);
+                !allowances.is_empty()
+            });
         }
     }
+}
+
+fn is_warning(event: &Tree) -> bool {
+    event["type"].str() == "Warning"
+}
+
+/// A Warning may be the only word of some trouble, and the same trouble may be in its way. So it is tried for longer.
+async fn deliver(api: &Api, event: &Tree) -> bool {
+    let mut pauses = [100, 500, 2000, 5000].into_iter().take(if is_warning(event) { 4 } else { 2 });
+    while api.may_write() {
+        let error = match api.put(event).await {
+            Err(error) if error.code() != Some(409) => error,
+            _ => return true,
+        };
+        let Some(pause) = pauses.next().filter(|_| error.is_passing()) else {
+            tracing::debug!(%error, "event dropped");
+            break;
+        };
+        let pause = Duration::from_millis(pause).max(error.retry_after().unwrap_or_default());
+        tokio::time::sleep(jittered(pause, &mut fastrand::Rng::new())).await;
+    }
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::map;
+
+    fn event(object: &str, type_: &str, reason: &str) -> Tree {
+        map! { "involvedObject": map! { "uid": object }, "type": type_, "reason": reason }
+    }
+
+    fn admitted(outbox: &mut Outbox, events: impl Iterator<Item = Tree>, now: Instant) -> usize {
+        events.filter(|event| outbox.push(event.clone(), now).is_none()).count()
+    }
+
+    #[test]
+    fn a_flood_of_one_reason_crowds_out_nothing_else_and_recovers() {
+        let (outbox, now) = (&mut Outbox::default(), Instant::now());
+        let flood = || std::iter::repeat_n(event("a", "Normal", "Pending"), 300);
+        assert_eq!(admitted(outbox, flood(), now), 10);
+        let others =
+            [event("a", "Normal", "Completed"), event("a", "Warning", "Pending"), event("b", "Normal", "Pending")];
+        assert_eq!(admitted(outbox, others.into_iter(), now), 3);
+        assert_eq!(admitted(outbox, flood(), now + INTERVAL), 1);
+        assert_eq!(outbox.limiter.allowances.len(), 1, "whole allowances are forgotten");
+    }
+
+    #[test]
+    fn a_reason_that_is_never_the_same_is_limited_too() {
+        let reasons = (0..300).map(|number| event("a", "Normal", &format!("Reason{number}")));
+        assert_eq!(admitted(&mut Outbox::default(), reasons, Instant::now()), 25);
+    }
+
+    #[test]
+    fn a_warning_goes_first_and_takes_the_place_of_a_normal_event() {
+        let (outbox, now) = (&mut Outbox::default(), Instant::now());
+        let normal = (0..CAPACITY + 5).map(|number| event(&number.to_string(), "Normal", "Added"));
+        assert_eq!(admitted(outbox, normal, now), CAPACITY);
+        let warning = event("a", "Warning", "Failed");
+        assert!(outbox.push(warning.clone(), now).is_some_and(|dropped| !is_warning(&dropped)));
+        assert_eq!(outbox.pop(), Some(warning));
+    }
 }

@@ -11,9 +11,10 @@ use base64::prelude::BASE64_STANDARD;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::{Api, ApiError};
+use super::Api;
 use crate::bundle::Bundle;
 use crate::data::{Kind, Tree, map};
+use crate::reconcile::ApiError;
 use crate::script::Files;
 
 const FILES: &str = "files.json.gz";
@@ -32,8 +33,7 @@ impl LastGood {
         let stored = self.read(api).await?.filter(|stored| !stored["binaryData"][FILES].is_null());
         stored
             .map(|stored| {
-                unpack(&stored)
-                    .ok_or_else(|| ApiError::new(422, format!("{} is not in a known format", stored.title())))
+                unpack(&stored).ok_or_else(|| ApiError::Invalid(format!("{} is not in a known format", stored.title())))
             })
             .transpose()
     }

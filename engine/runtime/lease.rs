@@ -6,10 +6,12 @@
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use tokio::time::{sleep, timeout_at};
+use tokio::time::{sleep, sleep_until, timeout, timeout_at};
 
-use super::{Api, ApiError};
-use crate::data::{Kind, Tree, map};
+use super::api::{Api, Call, unanswered};
+use super::discovery::Resource;
+use crate::data::{Kind, Projection, Tree, map};
+use crate::reconcile::{ApiError, jittered};
 
 #[derive(Clone)]
 pub struct Election {
@@ -24,9 +26,19 @@ pub struct Lease<'a> {
     api: &'a Api,
     election: &'a Election,
     identity: String,
+    kind: Kind,
     /// The spec as last read, and since when it has been so.
     seen: (Tree, Instant),
+    /// The Lease as our last write left it, unless the server has since said that it has changed.
+    written: Option<Tree>,
+    /// When the last write that succeeded was sent.
     renewed: Instant,
+}
+
+enum Claim {
+    Ours,
+    /// Another holder has it for this much longer.
+    Theirs(Duration),
 }
 
 impl<'a> Lease<'a> {
@@ -35,20 +47,33 @@ impl<'a> Lease<'a> {
         let unique = Tree::from(format!("{host} {} {}", std::process::id(), Timestamp::now())).uuid();
         let now = Instant::now();
         api.allow_writes_until(now);
-        Lease { api, election, identity: format!("{host}_{unique}"), seen: (Tree::Null, now), renewed: now }
+        Lease {
+            api,
+            election,
+            identity: format!("{host}_{unique}"),
+            kind: Kind::guess("coordination.k8s.io/v1", "Lease"),
+            seen: (Tree::Null, now),
+            written: None,
+            renewed: now,
+        }
     }
 
     pub async fn acquire(&mut self) {
         let mut complaint = String::new();
         loop {
             let pause = match self.claim().await {
-                Ok(None) => return tracing::info!(identity = self.identity, "leading"),
-                Ok(Some(remaining)) => remaining.min(self.election.retry),
+                Ok(Claim::Ours) => return tracing::info!(identity = self.identity, "leading"),
+                Ok(Claim::Theirs(remaining)) => remaining.min(self.election.retry),
                 Err(error) => {
-                    if error.code != 409 && std::mem::replace(&mut complaint, error.message.clone()) != error.message {
-                        tracing::warn!(%error, "{}", if error.code == 403 { "missing rights" } else { "cannot reach the lease" });
+                    let is_news = std::mem::replace(&mut complaint, error.to_string()) != error.to_string();
+                    match error.code() {
+                        Some(403) if is_news => tracing::warn!(%error, "missing rights"),
+                        Some(409) => {}
+                        _ if is_news => tracing::warn!(%error, "cannot reach the lease"),
+                        _ => {}
                     }
-                    self.election.retry
+                    let pause = self.election.retry.max(error.retry_after().unwrap_or_default());
+                    jittered(pause, &mut fastrand::Rng::new())
                 }
             };
             sleep(pause).await;
@@ -57,48 +82,54 @@ impl<'a> Lease<'a> {
 
     /// Renews until the Lease is lost.
     pub async fn keep(&mut self) {
+        let mut next = self.renewed + self.election.retry;
         loop {
-            let (deadline, retry) = (self.renewed + self.election.renew_deadline, self.election.retry);
-            let renewal = async {
-                sleep(retry).await;
-                if Instant::now() < deadline { Some(self.claim().await) } else { None }
-            };
-            match timeout_at(deadline.into(), renewal).await {
-                Ok(Some(Ok(None))) => {}
-                Ok(Some(Err(error))) => tracing::warn!(%error, "cannot renew the lease"),
-                _ => return self.api.allow_writes_until(Instant::now()),
+            let deadline = self.renewed + self.election.renew_deadline;
+            sleep_until(next.min(deadline).into()).await;
+            let started = Instant::now();
+            if started >= deadline {
+                break;
+            }
+            // Counted from the start of a try, so that the time which a slow or hung request took is not waited again.
+            next = started + self.election.retry;
+            match timeout_at(deadline.into(), self.renew()).await {
+                Ok(Ok(Claim::Ours)) => {}
+                Ok(Err(error)) => tracing::warn!(%error, "cannot renew the lease"),
+                Ok(Ok(Claim::Theirs(_))) | Err(_) => break,
             }
         }
+        self.api.allow_writes_until(Instant::now());
     }
 
     /// Lets a standby take over at once.
     pub async fn release(&self) -> Result<(), ApiError> {
         self.api.allow_writes_until(Instant::now());
         if let Some(lease) = self.read().await?.filter(|lease| lease["spec"]["holderIdentity"].str() == self.identity) {
-            self.api
-                .put(&lease.with("spec", lease["spec"].with("holderIdentity", "").with("leaseDurationSeconds", 1)))
-                .await?;
+            let spec = lease["spec"].with("holderIdentity", "").with("leaseDurationSeconds", 1);
+            self.send(Call::put(&self.resource(), &lease.with("spec", spec))).await?;
         }
         Ok(())
     }
 
-    async fn read(&self) -> Result<Option<Tree>, ApiError> {
-        self.api
-            .get(&Kind::guess("coordination.k8s.io/v1", "Lease"), &self.election.namespace, &self.election.name)
-            .await
+    /// One request, unless the Lease has changed: by another's hand, or by a write of ours whose answer was lost.
+    async fn renew(&mut self) -> Result<Claim, ApiError> {
+        if let Some(lease) = self.written.clone() {
+            match self.write(&lease).await {
+                Err(error) if matches!(error.code(), Some(404 | 409)) => self.written = None,
+                result => return result,
+            }
+        }
+        self.claim().await
     }
 
-    /// Takes or renews the Lease, or gives how much longer another holder has it.
-    async fn claim(&mut self) -> Result<Option<Duration>, ApiError> {
-        let started = Instant::now();
-        let metadata = map! { "name": &self.election.name, "namespace": &self.election.namespace };
+    /// Reads the Lease, and takes it unless another holder has it.
+    async fn claim(&mut self) -> Result<Claim, ApiError> {
         let stored = self.read().await?;
         // A Lease that vanishes may still have a holder at work, whose time runs on as last seen.
         if let Some(lease) = stored.as_ref().filter(|lease| lease["spec"] != self.seen.0) {
-            if lease["spec"]["holderIdentity"] != self.seen.0["holderIdentity"]
-                && lease["spec"]["holderIdentity"].str() != self.identity
-            {
-                tracing::info!(holder = lease["spec"]["holderIdentity"].str(), "standing by");
+            let holder = &lease["spec"]["holderIdentity"];
+            if *holder != self.seen.0["holderIdentity"] && holder.str() != self.identity {
+                tracing::info!(holder = holder.str(), "standing by");
             }
             self.seen = (lease["spec"].clone(), Instant::now());
         }
@@ -106,24 +137,47 @@ impl<'a> Lease<'a> {
         let holder = spec["holderIdentity"].str();
         let term = Duration::from_secs(spec["leaseDurationSeconds"].as_int().unwrap_or(0).max(0) as u64);
         if !holder.is_empty() && holder != self.identity && since.elapsed() < term {
-            return Ok(Some(term.saturating_sub(since.elapsed())));
+            return Ok(Claim::Theirs(term.saturating_sub(since.elapsed())));
         }
+        let metadata = map! { "name": &self.election.name, "namespace": &self.election.namespace };
+        let new = || map! { "apiVersion": &self.kind.api_version, "kind": &self.kind.name, "metadata": metadata };
+        self.write(&stored.unwrap_or_else(new).with("spec", spec)).await
+    }
 
-        let now = format!("{:.6}", Timestamp::now());
-        let mut spec =
-            spec.with("renewTime", &now).with("leaseDurationSeconds", self.election.duration.as_secs_f64().ceil());
-        if holder != self.identity {
+    async fn write(&mut self, lease: &Tree) -> Result<Claim, ApiError> {
+        let (started, now) = (Instant::now(), format!("{:.6}", Timestamp::now()));
+        let seconds = self.election.duration.as_secs_f64().ceil();
+        let mut spec = lease["spec"].with("renewTime", &now).with("leaseDurationSeconds", seconds);
+        if spec["holderIdentity"].str() != self.identity {
             let transitions = spec["leaseTransitions"].as_int().map_or(0, |count| count + 1);
             spec = spec
                 .with("holderIdentity", &self.identity)
                 .with("acquireTime", now)
                 .with("leaseTransitions", transitions);
         }
-        let lease = stored
-            .unwrap_or_else(|| map! { "apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": metadata });
-        self.seen = (self.api.put(&lease.with("spec", spec)).await?["spec"].clone(), started);
-        self.renewed = started;
+        let written = self.send(Call::put(&self.resource(), &lease.with("spec", spec))).await?;
+        (self.seen, self.renewed) = ((written["spec"].clone(), started), started);
+        self.written = Some(written);
         self.api.allow_writes_until(started + self.election.renew_deadline);
-        Ok(None)
+        Ok(Claim::Ours)
+    }
+
+    async fn read(&self) -> Result<Option<Tree>, ApiError> {
+        let Election { name, namespace, .. } = self.election;
+        match self.send(Call::read("get", &self.kind, self.resource().path(namespace, name))).await {
+            Err(error) if error.is_not_found(name) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Gives up in time for another try before the renew deadline. That one gets a new connection.
+    async fn send(&self, call: Call<'_>) -> Result<Tree, ApiError> {
+        let (call, whole) = (Call { own_connection: true, ..call }, Projection::default());
+        let reply = timeout(self.election.renew_deadline / 2, self.api.call(call, &whole)).await;
+        Ok(reply.map_err(|late| unanswered(&late))??.object)
+    }
+
+    fn resource(&self) -> Resource {
+        Resource::well_known(&self.kind)
     }
 }

@@ -9,30 +9,33 @@
 //! Watches, the Lease and HTTP run on async threads. Passes run on worker threads, where a slow script holds up no I/O.
 
 mod api;
+mod client;
 mod cluster;
 #[cfg(test)]
 mod contract;
 mod crds;
+mod discovery;
 mod events;
 mod gate;
+mod health;
 mod hints;
 mod last_good;
 mod lease;
+mod list;
 mod operator;
-mod queue;
 mod server;
+mod shared_queue;
 mod supervisor;
 mod telemetry;
-mod tls;
 mod watch;
 mod watches;
 mod workers;
 
-pub use api::{Api, ApiError};
+pub use api::Api;
 pub use cluster::RealCluster;
 pub use crds::CrdPolicy;
 pub use last_good::LastGood;
 pub use lease::Election;
+pub use list::list;
 pub use operator::{Options, Stopped, run};
-pub use watch::list;
 pub use watches::Watches;

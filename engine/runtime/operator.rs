@@ -9,14 +9,14 @@ use http::StatusCode;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{sleep, timeout};
 
-use super::events::Events;
 use super::last_good::LastGood;
 use super::lease::Lease;
+use super::shared_queue::SharedQueue;
 use super::supervisor::Supervisor;
 use super::workers::Workers;
-use super::{CrdPolicy, Election, RealCluster, server};
+use super::{CrdPolicy, Election, RealCluster, health, server};
 use crate::bundle::{Bundle, Override};
-use crate::reconcile::{Availability, Scope};
+use crate::reconcile::{Order, Queue, Scope};
 
 /// For the passes and events under way at a stop. Cutting them short would be safe, only untidy.
 const GRACE: Duration = Duration::from_secs(2);
@@ -31,6 +31,7 @@ pub struct Options {
     pub last_good: Option<LastGood>,
     pub crds: CrdPolicy,
     pub workers: usize,
+    pub resync_period: Duration,
     pub probe_address: String,
     pub metrics_address: String,
     pub metrics_path: String,
@@ -45,9 +46,11 @@ pub enum Stopped {
 pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Stopped> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let api = cluster.api.clone();
-    let workers = Arc::new(Workers { cluster, queue: Arc::default(), events: Events::new(&api), live: None.into() });
-    let elects = Arc::new(AtomicBool::new(false));
-    serve(options, &workers, &elects).await?;
+    let has_neighbours = options.scope.namespaces.len() != 1 || options.scope.selector.is_some();
+    let queue = SharedQueue::new(Order::Fair { workers: options.workers, has_neighbours });
+    let workers = Arc::new(Workers::new(cluster, queue));
+    let standing_by = Arc::new(AtomicBool::new(false));
+    serve(options, &workers, &standing_by).await?;
 
     let mut supervisor = Supervisor::new(options, &workers);
     let mut lease = options.election.as_ref().map(|election| Lease::new(&api, election));
@@ -56,8 +59,9 @@ pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Sto
             if let Err(error) = supervisor.preflight().await {
                 return Stopped::CannotStart(error);
             }
-            elects.store(true, Ordering::Relaxed);
+            standing_by.store(true, Ordering::Relaxed);
             lease.acquire().await;
+            standing_by.store(false, Ordering::Relaxed);
         }
         let lost = async {
             match &mut lease {
@@ -67,7 +71,7 @@ pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Sto
         };
         tokio::select! {
             () = lost => Stopped::LeaseLost,
-            error = lead(&mut supervisor, &workers, options.workers) => Stopped::CannotStart(error),
+            error = lead(&mut supervisor, &workers, options) => Stopped::CannotStart(error),
         }
     };
     let stopped = tokio::select! {
@@ -81,7 +85,7 @@ pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Sto
         return Ok(stopped);
     }
     let idle = async {
-        while workers.queue.is_busy() || workers.events.is_busy() {
+        while workers.queue.read(Queue::is_busy) || workers.events.is_busy() {
             sleep(Duration::from_millis(10)).await;
         }
     };
@@ -95,26 +99,35 @@ pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Sto
 }
 
 /// Ends only with the reason why it cannot start.
-async fn lead(supervisor: &mut Supervisor<'_>, workers: &Arc<Workers>, count: usize) -> String {
+async fn lead(supervisor: &mut Supervisor<'_>, workers: &Arc<Workers>, options: &Options) -> String {
     workers.cluster.api.telemetry.leader.set(1);
-    if let Err(error) = supervisor.start().await.and_then(|()| workers.start(count).map_err(|error| error.to_string()))
-    {
-        return error;
+    if let Err(error) = workers.start(options.workers) {
+        return error.to_string();
+    } else if let Err(error) = supervisor.start().await {
+        return error.to_string();
     }
-    tracing::info!("ready");
-    match supervisor.supervise().await {}
+    // A net under the watches. It also keeps rules' timers, which run on the monotonic clock, true to the wall clock.
+    let resync = async {
+        loop {
+            sleep(options.resync_period).await;
+            workers.sweep();
+        }
+    };
+    tokio::select! {
+        never = supervisor.supervise() => match never {},
+        never = health::log_changes(workers) => match never {},
+        never = resync => never,
+    }
 }
 
-/// `elects` is set once this process is fit to lead. As a standby it counts as ready, or a rollout would never go on.
-async fn serve(options: &Options, workers: &Arc<Workers>, elects: &Arc<AtomicBool>) -> std::io::Result<()> {
+/// A standby that is fit to lead counts as ready, or a rollout would never go on.
+async fn serve(options: &Options, workers: &Arc<Workers>, standing_by: &Arc<AtomicBool>) -> std::io::Result<()> {
     let not_found = || (StatusCode::NOT_FOUND, "not found\n".to_owned());
-    let (probed, elects) = (workers.clone(), elects.clone());
-    let unready = move || match &*probed.live.read() {
-        None => (!elects.load(Ordering::Relaxed)).then(|| "the caches have not synced".to_owned()),
-        Some(live) => live.stores.values().find_map(|store| match store.availability("") {
-            Availability::Denied(why) if !store.watch.optional => Some(why),
-            _ => None,
-        }),
+    let (probed, standing_by) = (workers.clone(), standing_by.clone());
+    let unready = move || match probed.live() {
+        Some(live) => health::unready(&live),
+        None if standing_by.load(Ordering::Relaxed) => None,
+        None => Some("no bundle is live yet".to_owned()),
     };
     let probes = move |path: &str| match (path, unready()) {
         ("/healthz", _) | ("/readyz", None) => (StatusCode::OK, "ok\n".to_owned()),
@@ -125,9 +138,9 @@ async fn serve(options: &Options, workers: &Arc<Workers>, elects: &Arc<AtomicBoo
 
     let (workers, endpoint) = (workers.clone(), options.metrics_path.clone());
     let metrics = move |path: &str| {
-        let live = workers.live.read().clone();
+        let live = workers.live();
         if path == endpoint {
-            (StatusCode::OK, workers.cluster.api.telemetry.scrape(live.as_deref(), workers.queue.depth()))
+            (StatusCode::OK, workers.cluster.api.telemetry.scrape(live.as_deref(), workers.queue.read(Queue::depth)))
         } else {
             not_found()
         }

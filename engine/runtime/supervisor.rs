@@ -1,6 +1,5 @@
 //! Decides which bundle is live: at the start, and whenever the files change.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,9 +7,9 @@ use tokio::time::{sleep, timeout};
 
 use super::hints::Hints;
 use super::workers::Workers;
-use super::{Api, ApiError, CrdPolicy, Options, Watches, crds, gate};
+use super::{Api, CrdPolicy, Options, Watches, crds, gate};
 use crate::bundle::{self, Bundle, files};
-use crate::reconcile::{Availability, Reconciler, Standing, Wake};
+use crate::reconcile::{ApiError, Reconciler};
 use crate::script::{Files, STACK_BYTES};
 
 /// An editor's save takes several steps. The files must read the same twice, this far apart.
@@ -33,9 +32,6 @@ pub struct Supervisor<'a> {
     tried: (Mounted, Instant),
     /// When to try to save the live bundle.
     unsaved: Option<Instant>,
-    /// By rule, how its stores stood when its objects were last woken.
-    standing: HashMap<Arc<str>, Vec<Standing>>,
-    complaints: HashSet<String>,
 }
 
 /// Runs scripts away from the async threads, on a stack that is large enough.
@@ -58,20 +54,10 @@ async fn patiently<T>(request: impl AsyncFn() -> Result<T, ApiError>) -> Result<
 
 impl<'a> Supervisor<'a> {
     pub fn new(options: &'a Options, workers: &'a Arc<Workers>) -> Supervisor<'a> {
-        let (api, queue) = (&workers.cluster.api, workers.queue.clone());
-        let watches = Watches::new(api, options.scope.clone(), move |wakes| queue.wake(wakes, Instant::now()));
+        let (api, listening) = (&workers.cluster.api, workers.clone());
+        let watches = Watches::new(api, options.scope.clone(), move |notice| listening.tell(notice));
         let tried = (Ok(Files::new()), Instant::now());
-        Supervisor {
-            options,
-            api,
-            workers,
-            watches,
-            prepared: options.built_in.clone(),
-            tried,
-            unsaved: None,
-            standing: HashMap::new(),
-            complaints: HashSet::new(),
-        }
+        Supervisor { options, api, workers, watches, prepared: options.built_in.clone(), tried, unsaved: None }
     }
 
     fn read(&self) -> Mounted {
@@ -125,9 +111,9 @@ impl<'a> Supervisor<'a> {
         };
         self.install_crds(&bundle, self.options.crds).await?;
         let reconciler = self.watches.start(&bundle);
-        self.watches.filled(&reconciler).await;
         let mut chosen = reconciler.clone();
         if fallback.is_some() {
+            self.watches.filled(&reconciler).await;
             match self.admit(mounted, reconciler).await {
                 Ok(admitted) => chosen = admitted,
                 Err(error) => self.reject(&error),
@@ -172,14 +158,8 @@ impl<'a> Supervisor<'a> {
     }
 
     async fn swap(&mut self, new: Arc<Reconciler>) {
-        let old = self.workers.live.write().replace(new.clone());
+        self.workers.go_live(&new);
         self.watches.keep_only(&new);
-        if let Some(old) = old {
-            // The objects of a rule that is gone too, so that what is remembered of them is let go.
-            let gone = old.rules.iter().filter(|bound| !new.stores.contains_key(&bound.rule.parent));
-            gone.chain(&new.rules).for_each(|bound| self.workers.queue.sweep(bound.keys(), Instant::now()));
-        }
-        self.review(&new);
         self.unsaved = Some(Instant::now());
         self.save(&new).await;
         tracing::info!(digest = new.bundle.digest, "bundle live");
@@ -196,46 +176,13 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    /// Says once what is missing, and wakes the objects of each rule whose kinds have come or gone.
-    fn review(&mut self, live: &Reconciler) {
-        let mut complaints = HashSet::new();
-        for store in live.stores.values() {
-            let (kind, optional) = (&store.watch.kind, store.watch.optional);
-            for availability in store.standing().states() {
-                let (Availability::Missing(why) | Availability::Denied(why)) = availability else { continue };
-                match availability {
-                    _ if !complaints.insert(why.clone()) || self.complaints.contains(why) => {}
-                    Availability::Denied(_) if optional => {
-                        tracing::warn!(%kind, optional, error = why, "missing rights")
-                    }
-                    Availability::Denied(_) => tracing::error!(%kind, error = why, "missing rights"),
-                    _ => tracing::info!(%kind, optional, "waiting for kind"),
-                }
-            }
-        }
-        self.complaints = complaints;
-        for bound in &live.rules {
-            let standing: Vec<_> = live.stores_of(bound).map(|store| store.standing()).collect();
-            if self.standing.insert(bound.rule.id.clone(), standing.clone()).is_some_and(|before| before != standing) {
-                self.workers
-                    .queue
-                    .wake(bound.keys().into_iter().map(|key| Wake { key, gathered: false }).collect(), Instant::now());
-            }
-        }
-    }
-
     pub async fn supervise(&mut self) -> std::convert::Infallible {
         let hints = Hints::new(&self.options.folders);
-        let mut changes = self.watches.changes.subscribe();
         loop {
-            let live = self.workers.live.read().clone().expect("a bundle has gone live");
-            self.review(&live);
+            let live = self.workers.live().expect("a bundle has gone live");
             self.save(&live).await;
             self.reload(live).await;
-            tokio::select! {
-                () = hints.next() => {}
-                _ = changes.changed() => {}
-            }
+            hints.next().await;
         }
     }
 

@@ -24,6 +24,7 @@ pub struct Telemetry {
     pub packs: Mutex<PackMetrics>,
     depth: IntGauge,
     cached: IntGaugeVec,
+    failing_watches: IntGaugeVec,
     bundle: IntGaugeVec,
 }
 
@@ -70,6 +71,7 @@ impl Telemetry {
             leader: gauge("leader", "1 while this process reconciles."),
             depth: gauge("queue_depth", "Objects waiting for a pass."),
             cached: gauges("cache_objects", "Objects in the cache.", &["kind"]),
+            failing_watches: gauges("watches_failing", "Watches that fail or lack rights.", &["kind", "optional"]),
             bundle: gauges("bundle_info", "The live bundle.", &["digest"]),
             packs: Mutex::default(),
             reloads,
@@ -79,15 +81,20 @@ impl Telemetry {
 
     /// In Prometheus' text format.
     pub fn scrape(&self, live: Option<&Reconciler>, depth: usize) -> String {
-        let packs = self.packs.lock();
+        let mut packs = self.packs.lock();
+        packs.prune();
         self.depth.set(depth as i64);
         self.cached.reset();
+        self.failing_watches.reset();
         self.bundle.reset();
         let mut declared = Vec::new();
         if let Some(live) = live {
             self.bundle.with_label_values(&[&live.bundle.digest]).set(1);
             for store in live.stores.values() {
-                self.cached.with_label_values(&[&store.watch.kind.name]).add(store.count() as i64);
+                let (kind, optional) = (&store.watch.kind.name, store.watch.optional.to_string());
+                let failing = store.watch_state().streams().filter(|(_, state)| state.trouble().is_some()).count();
+                self.cached.with_label_values(&[kind]).add(store.count() as i64);
+                self.failing_watches.with_label_values(&[kind, &optional]).add(failing as i64);
             }
             declared = packs.families(live);
         }

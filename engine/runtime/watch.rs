@@ -1,154 +1,182 @@
-//! One list-and-watch, feeding one stream of a store.
+//! Fills one store, and keeps it current: the requests that its [`Reflector`]s ask for.
 //!
 //! kube's watcher is not used: the store needs each list's version, and objects are cut down while they are parsed.
 
+use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::join_all;
 use http_body_util::BodyExt;
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use kube::client::Body;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::api::{Api, ApiError, Call, escaped, terms};
-use crate::data::{Kind, Projection, Tree};
-use crate::reconcile::{Availability, Store, Stream, Wake};
+use super::api::{Api, Call, garbled, terms, unanswered};
+use super::discovery::escaped;
+use super::list::{current_version, list};
+use crate::data::{Projection, Tree};
+use crate::reconcile::{ApiError, Notice, Reflector, Request, Store, WatchEvent, jittered};
 
-/// The server ends a watch after this long. One that outlives it has lost its connection.
-const WATCH_SECONDS: u64 = 240;
-const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+/// How many of a store's streams may be listing and opening their watch at once.
+const OPENING: usize = 4;
+/// How long a watch is asked to last, before jitter. Over HTTP/1, which has no pings, a watch that fails to end on time
+/// is the only sign of a dead connection.
+const HTTP2_WATCH: Duration = Duration::from_secs(240);
+const HTTP1_WATCH: Duration = Duration::from_secs(20);
+const LATE: Duration = Duration::from_secs(8);
+/// A watch that ends sooner has not worked.
+const STEADY: Duration = Duration::from_secs(5);
+/// How long rules wait for the first list of an optional kind.
+const OPTIONAL_LIST: Duration = Duration::from_secs(10);
+const RESTORE_CHECK: Duration = Duration::from_secs(20);
 
-#[derive(Deserialize)]
-struct Page<'a> {
-    metadata: Tree,
-    #[serde(borrow)]
-    items: Option<Vec<&'a RawValue>>,
+pub type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
+
+/// What a store's streams share. There may be hundreds of them, so each keeps little of its own.
+struct Follower<'a> {
+    api: &'a Api,
+    store: &'a Store,
+    listener: &'a Listener,
+    opening: Semaphore,
+    accept: &'a str,
+    keep: &'a Projection,
 }
 
-/// Hands each object to `take`, a page at a time. Gives the list's version.
-pub async fn list(
-    api: &Api,
-    kind: &Kind,
-    namespace: &str,
-    selector: &str,
-    keep: &Projection,
-    mut take: impl FnMut(Tree),
-) -> Result<u64, ApiError> {
-    let collection = api.resource(kind).await?.path(namespace, "");
-    let (accept, keep) = terms(keep, "PartialObjectMetadataList");
-    let mut token = String::new();
+struct OpenWatch {
+    body: Body,
+    deadline: Instant,
+}
+
+pub async fn follow(api: Arc<Api>, store: Arc<Store>, mut reflectors: Vec<Reflector>, listener: Listener) {
+    let (accept, keep) = terms(store.needs(), "PartialObjectMetadata");
+    let opening = Semaphore::new(OPENING);
+    let follower = Follower { api: &api, store: &store, listener: &listener, opening, accept: &accept, keep: &keep };
     loop {
-        let path = format!("{collection}?limit=250&labelSelector={}&continue={}", escaped(selector), escaped(&token));
-        let body = api.bytes(Call::read("list", kind, path), &accept).await?;
-        let page: Page = serde_json::from_slice(&body).map_err(|error| ApiError::transport(&error))?;
-        for item in page.items.unwrap_or_default() {
-            take(keep.read(item.get().as_bytes()).map_err(|error| ApiError::transport(&error))?);
+        tokio::select! {
+            _ = join_all(reflectors.iter_mut().map(|reflector| follower.follow(reflector))) => {}
+            () = follower.storage_went_back() => {}
         }
-        token = page.metadata["continue"].str().into();
-        if token.is_empty() {
-            return Ok(page.metadata["resourceVersion"].str().parse().unwrap_or(0));
-        }
+        tracing::warn!(kind = %store.watch.kind, "the server's versions went back, as after a restore; listing afresh");
+        reflectors.iter_mut().for_each(Reflector::start_afresh);
     }
-}
-
-pub struct Follower<'a> {
-    pub api: &'a Api,
-    pub store: &'a Store,
-    pub stream: Stream,
-    pub wake: &'a (dyn Fn(Vec<Wake>) + Send + Sync),
 }
 
 impl Follower<'_> {
-    /// Never ends. Tells `report` how the stream stands after each list, and each failure to list.
-    pub async fn follow(self, report: impl Fn(Availability)) {
-        let kind = &self.store.watch.kind;
-        let keep = self.store.needs();
-        let selector = self.store.watch.selectors[self.stream.selector].to_string();
-        let mut version = None;
-        let mut failures = 0u32;
+    async fn follow(&self, reflector: &mut Reflector) -> Infallible {
         loop {
-            let started = tokio::time::Instant::now();
-            let result = match &mut version {
-                None => self.fill(&selector, keep).await.map(|listed| version = Some(listed)),
-                Some(version) => self.watch(&selector, keep, version, || report(Availability::Full)).await,
+            // Boxed, so that the stream is small while it only waits for events.
+            let result = match Box::pin(self.open(reflector)).await {
+                Ok(watch) => self.read(watch, reflector).await,
+                Err(error) => Err(error),
             };
-            // A watch that ends at once, again and again, must not make a hot loop.
-            failures = if started.elapsed() > LONGEST_PAUSE { 0 } else { failures + 1 };
-            match result {
-                Ok(()) if failures <= 2 => continue,
-                Ok(()) => {}
-                Err(error) if error.code == 410 => version = None,
-                Err(error) if error.code == 404 => {
-                    self.api.forget(kind);
-                    version = None;
-                    report(Availability::Missing(format!("the kind {kind} is not installed")));
-                    (self.wake)(self.store.listed(&self.stream, Vec::new(), u64::MAX));
-                }
-                Err(error) if error.code == 403 => {
-                    version = None;
-                    report(Availability::Denied(error.message));
-                }
-                Err(error) => {
-                    // A server that was restored from a backup has never reached our version.
-                    version.take_if(|_| error.message.contains("Too large resource version"));
-                    if failures.is_power_of_two() && failures > 2 {
-                        tracing::warn!(%kind, %error, "cannot watch");
-                    }
-                }
+            if let Err(error) = result {
+                self.tell(reflector.failed(&error));
+                sleep(jittered(reflector.pause(&error), &mut fastrand::Rng::new())).await;
             }
-            tokio::time::sleep((Duration::from_millis(25) * 2u32.pow(failures.min(10))).min(LONGEST_PAUSE)).await;
         }
     }
 
-    async fn fill(&self, selector: &str, keep: &Projection) -> Result<u64, ApiError> {
-        let mut items = Vec::new();
-        let take = |object: Tree| items.extend(Some(self.store.item(&object)).filter(|item| item.is_wanted()));
-        let version = list(self.api, &self.store.watch.kind, &self.stream.namespace, selector, keep, take).await?;
-        (self.wake)(self.store.listed(&self.stream, items, version));
+    fn tell(&self, notices: impl IntoIterator<Item = Notice>) {
+        notices.into_iter().for_each(&**self.listener);
+    }
+
+    /// Lists first, if the reflector asks for that.
+    async fn open(&self, reflector: &mut Reflector) -> Result<OpenWatch, ApiError> {
+        let _turn = self.opening.acquire().await;
+        let (kind, stream) = (&self.store.watch.kind, reflector.stream.clone());
+        let selector = self.store.watch.selectors[stream.selector].to_string();
+        let from = match reflector.next_request() {
+            Request::Watch { from } => from,
+            Request::List => self.list(reflector, &selector).await?,
+        };
+        let lifetime = if self.api.speaks_http2() { HTTP2_WATCH } else { HTTP1_WATCH };
+        let lifetime = jittered(lifetime, &mut fastrand::Rng::new());
+        let path = format!(
+            "{}?watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={from}&labelSelector={}",
+            self.api.resource(kind).await?.path(stream.namespaces.name(), ""),
+            lifetime.as_secs(),
+            escaped(&selector),
+        );
+        let body = self.api.open(Call::read("watch", kind, path), self.accept).await?.into_body();
+        self.tell(reflector.watch_opened());
+        Ok(OpenWatch { body, deadline: Instant::now() + lifetime + LATE })
+    }
+
+    /// Gives the list's version.
+    async fn list(&self, reflector: &mut Reflector, selector: &str) -> Result<u64, ApiError> {
+        let (store, namespaces) = (self.store, reflector.stream.namespaces.clone());
+        let mut listing = std::pin::pin!(async {
+            let mut items = Vec::new();
+            let take = |object: Tree| items.extend(Some(store.item(&object)).filter(|item| item.is_wanted()));
+            let version = list(self.api, &store.watch.kind, &namespaces, selector, store.needs(), take).await?;
+            Ok((items, version))
+        });
+        let (items, version) = match timeout(OPTIONAL_LIST, &mut listing).await {
+            Ok(listed) => listed?,
+            Err(_) => {
+                self.tell(reflector.list_is_slow());
+                listing.await?
+            }
+        };
+        self.tell(reflector.listed(items, version));
         Ok(version)
     }
 
-    async fn watch(
-        &self,
-        selector: &str,
-        keep: &Projection,
-        version: &mut u64,
-        opened: impl Fn(),
-    ) -> Result<(), ApiError> {
-        let kind = &self.store.watch.kind;
-        let collection = self.api.resource(kind).await?.path(&self.stream.namespace, "");
-        let query =
-            format!("watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={version}");
-        let path = format!("{collection}?{query}&labelSelector={}", escaped(selector));
-        let (accept, keep) = terms(keep, "PartialObjectMetadata");
-        let mut body = self.api.open(Call::read("watch", kind, path), &accept).await?.into_body();
-        opened();
-        let deadline = tokio::time::Instant::now() + Duration::from_secs(WATCH_SECONDS + 15);
+    async fn read(&self, watch: OpenWatch, reflector: &mut Reflector) -> Result<(), ApiError> {
+        let opened = Instant::now();
+        let result = self.read_events(watch, reflector).await;
+        if opened.elapsed() < STEADY {
+            return result.and(Err(ApiError::Unanswered("the watch ended as soon as it began".into())));
+        }
+        reflector.watch_was_steady();
+        result
+    }
+
+    async fn read_events(&self, mut watch: OpenWatch, reflector: &mut Reflector) -> Result<(), ApiError> {
         let mut pending = Vec::new();
         while let Some(frame) =
-            tokio::time::timeout_at(deadline, body.frame()).await.map_err(|error| ApiError::transport(&error))?
+            timeout_at(watch.deadline, watch.body.frame()).await.map_err(|late| unanswered(&late))?
         {
-            let Ok(data) = frame.map_err(|error| ApiError::transport(&error))?.into_data() else { continue };
+            let Ok(data) = frame.map_err(|error| unanswered(&error))?.into_data() else { continue };
             for piece in data.split_inclusive(|byte| *byte == b'\n') {
                 pending.extend_from_slice(piece);
                 if piece.ends_with(b"\n") {
-                    self.take(&std::mem::take(&mut pending), &keep, version)?;
+                    let (event, object) = parse_event(&std::mem::take(&mut pending), self.keep)?;
+                    self.tell(reflector.seen(event, &object));
                 }
             }
         }
         Ok(())
     }
 
-    fn take(&self, line: &[u8], keep: &Projection, version: &mut u64) -> Result<(), ApiError> {
-        let unreadable = |error: serde_json::Error| ApiError::new(410, format!("unreadable watch event: {error}"));
-        let change = keep.read_change(line).map_err(unreadable)?;
-        let (type_, object) = (change["type"].str(), &change["object"]);
-        if type_ == "ERROR" || !object.is_map() {
-            let status = &serde_json::from_slice::<Tree>(line).map_err(unreadable)?["object"];
-            return Err(ApiError::new(status["code"].as_int().unwrap_or(410) as u16, status["message"].str()));
+    /// A restore mostly breaks the watches, and a list follows. This notices one that left them open, and silent.
+    async fn storage_went_back(&self) {
+        loop {
+            sleep(RESTORE_CHECK).await;
+            if let Some((stream, seen)) = self.store.furthest_stream()
+                && let Some(current) = current_version(self.api, &self.store.watch.kind, &stream.namespaces).await
+                && current < seen
+            {
+                return;
+            }
         }
-        *version = object.version();
-        if type_ != "BOOKMARK" {
-            (self.wake)(self.store.seen(&self.stream, object, type_ == "DELETED"));
-        }
-        Ok(())
     }
+}
+
+fn parse_event(line: &[u8], keep: &Projection) -> Result<(WatchEvent, Tree), ApiError> {
+    let change = keep.read_change(line).map_err(garbled)?;
+    let event = match change["type"].str() {
+        "ADDED" | "MODIFIED" => WatchEvent::Changed,
+        "DELETED" => WatchEvent::Deleted,
+        "BOOKMARK" => WatchEvent::Bookmark,
+        _ => {
+            let status = &serde_json::from_slice::<Tree>(line).map_err(garbled)?["object"];
+            let code = status["code"].as_int().and_then(|code| u16::try_from(code).ok());
+            return Err(
+                code.map_or_else(|| garbled("it is no watch event"), |code| ApiError::of_status(code, status, None))
+            );
+        }
+    };
+    Ok((event, change["object"].clone()))
 }

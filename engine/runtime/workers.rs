@@ -10,24 +10,48 @@ use parking_lot::RwLock;
 
 use super::RealCluster;
 use super::events::Events;
-use super::queue::{Queue, Sequel};
-use crate::reconcile::{Failure, Key, Outcome, Reconciler, Verdict};
+use super::shared_queue::SharedQueue;
+use crate::reconcile::{Again, Failure, Key, Notice, Outcome, Queue, Reconciler, Urgency, Verdict, Wake};
 use crate::script::{Diagnostic, STACK_BYTES, Source};
-
-/// Timers run on the monotonic clock. Looking again now and then keeps them true to the wall clock.
-const LONGEST_ALARM: Duration = Duration::from_secs(3600);
 
 pub struct Workers {
     pub cluster: RealCluster,
-    pub queue: Arc<Queue>,
-    pub events: Events,
-    pub live: RwLock<Option<Arc<Reconciler>>>,
+    pub queue: SharedQueue,
+    pub events: Arc<Events>,
+    live: RwLock<Option<Arc<Reconciler>>>,
 }
 
 impl Workers {
+    pub fn new(cluster: RealCluster, queue: SharedQueue) -> Workers {
+        Workers { events: Events::start(&cluster.api), cluster, queue, live: RwLock::default() }
+    }
+
+    pub fn live(&self) -> Option<Arc<Reconciler>> {
+        self.live.read().clone()
+    }
+
+    /// Has every object looked at under the new rules. Gives the old ones.
+    pub fn go_live(&self, new: &Arc<Reconciler>) -> Option<Arc<Reconciler>> {
+        let old = self.live.write().replace(new.clone());
+        self.sweep();
+        old
+    }
+
+    pub fn sweep(&self) {
+        self.queue.wake(self.live().map(|live| live.sweep()).unwrap_or_default());
+        // The objects of a rule that is gone too, so that what is remembered of them is let go.
+        let known = self.queue.read(Queue::known);
+        self.queue.wake(known.into_iter().map(|key| Wake { key, urgency: Urgency::Sweep }).collect());
+    }
+
+    /// Until a bundle is live there is nobody to tell, and the sweep that follows covers all that was missed.
+    pub fn tell(&self, notice: Notice) {
+        self.queue.wake(self.live().map(|live| live.wakes_for(notice)).unwrap_or_default());
+    }
+
     pub fn start(self: &Arc<Self>, count: usize) -> std::io::Result<()> {
-        let queue = self.queue.clone();
-        thread::Builder::new().name("timers".into()).spawn(move || queue.run_timers())?;
+        let workers = self.clone();
+        thread::Builder::new().name("timers".into()).spawn(move || workers.queue.run_timers())?;
         for _ in 0..count {
             let workers = self.clone();
             thread::Builder::new().name("worker".into()).stack_size(STACK_BYTES).spawn(move || workers.work())?;
@@ -39,12 +63,12 @@ impl Workers {
         let telemetry = &self.cluster.api.telemetry;
         while let Some(mut job) = self.queue.take() {
             let started = Instant::now();
-            let reconciler = self.live.read().clone().expect("workers start once a bundle is live");
+            let reconciler = self.live().expect("nothing is queued until a bundle is live");
             let key = &job.key;
             let pass = AssertUnwindSafe(|| reconciler.pass(key, &mut job.memory, &self.cluster, Timestamp::now()));
             let mut outcome = catch_unwind(pass).unwrap_or_else(|_| Outcome {
                 verdict: Verdict::Failed(Diagnostic::in_file("", "firesteel itself failed; please report this")),
-                again: Some(Duration::from_secs(60)),
+                again: Again::After(Duration::from_secs(60)),
                 ..Outcome::default()
             });
 
@@ -53,17 +77,8 @@ impl Workers {
             telemetry.passes.with_label_values(&[&key.rule, log(key, &outcome)]).inc();
             telemetry.packs.lock().record(&reconciler, key, &outcome);
             outcome.events.drain(..).for_each(|event| self.events.send(event));
-
-            let delay = |at: Timestamp| {
-                Duration::try_from(at.duration_since(Timestamp::now())).unwrap_or_default().min(LONGEST_ALARM)
-            };
-            let sequel = Sequel {
-                again: outcome.again,
-                alarm: outcome.wake_at.map(|at| at.map(delay)),
-                status_changed: outcome.status_changed,
-                forget: matches!(outcome.verdict, Verdict::Absent),
-            };
-            self.queue.finish(job, sequel, Instant::now());
+            self.queue.wake(std::mem::take(&mut outcome.wakes));
+            self.queue.finish(job, &outcome);
         }
     }
 }
@@ -78,6 +93,10 @@ fn log(key: &Key, outcome: &Outcome) -> &'static str {
         Verdict::Failed(error) => {
             tracing::error!(rule, %object, %error, "pass failed");
             return "error";
+        }
+        Verdict::Unreadable(reason) => {
+            tracing::warn!(rule, %object, reason, "cannot read the object");
+            return "refused";
         }
         Verdict::Interrupted(Failure::Forbidden(error)) => tracing::error!(rule, %object, %error, "missing rights"),
         Verdict::Interrupted(error) => tracing::warn!(rule, %object, %error, "pass will be retried"),

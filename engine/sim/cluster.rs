@@ -8,7 +8,7 @@ use super::admission;
 use super::name::Name;
 use crate::bundle::Crds;
 use crate::data::{Kind, Text, Tree, map};
-use crate::reconcile::{Failure, Write};
+use crate::reconcile::{ApiError, Write};
 
 /// Kind, group, namespace and name.
 pub type Id = [Text; 4];
@@ -38,8 +38,13 @@ impl MemoryCluster {
         MemoryCluster { now, objects, log, sent, refusals, invalid, births, crds: crds.clone() }
     }
 
-    pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<Tree> {
+    fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<Tree> {
         self.objects.get(&[kind.name.as_str(), kind.group(), namespace, name].map(Text::from)).cloned()
+    }
+
+    /// A rule's live read.
+    pub fn read(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Tree, ApiError> {
+        self.get(kind, namespace, name).ok_or_else(|| not_found(name))
     }
 
     /// Adds a user's object, status and all. Gives it as stored, with the unknown fields that were dropped.
@@ -175,12 +180,12 @@ impl MemoryCluster {
     }
 
     /// A rule's write.
-    pub fn write(&mut self, write: Write) -> Result<Option<Tree>, Failure> {
+    pub fn write(&mut self, write: Write) -> Result<Option<Tree>, ApiError> {
         let seen = write.object();
         let held = self.objects.get(&id(seen)).cloned();
         let unchanged = |held: &Tree| seen.meta("resourceVersion").is_null() || held.version() == seen.version();
         let result = match (write, held) {
-            (Write::Create(_) | Write::Apply { uid: None, .. }, Some(_)) => return Err(Failure::Conflict),
+            (Write::Create(_) | Write::Apply { uid: None, .. }, Some(_)) => return Err(conflict()),
             (Write::Create(manifest) | Write::Apply { manifest, uid: None }, None) => {
                 let object = self.admit_child(manifest)?.without("status");
                 self.sent.insert(id(manifest), manifest.clone());
@@ -189,13 +194,11 @@ impl MemoryCluster {
             (Write::Apply { manifest, uid: Some(uid) }, Some(held)) if held.uid() == uid => {
                 self.apply(&held, manifest)?
             }
-            (Write::Apply { .. }, _) => return Err(Failure::Conflict),
-            (_, None) => return Err(Failure::Gone),
-            (_, Some(held)) if held.uid() != seen.uid() => return Err(Failure::Conflict),
+            (Write::Apply { .. }, _) => return Err(conflict()),
+            (_, None) => return Err(not_found(seen.name())),
+            (_, Some(held)) if held.uid() != seen.uid() => return Err(conflict()),
             (Write::Status { status, .. }, Some(held)) if unchanged(&held) => {
-                let (object, _) = self
-                    .admit(&held.with("status", status))
-                    .map_err(|message| Failure::Refused { code: 422, message })?;
+                let (object, _) = self.admit(&held.with("status", status)).map_err(invalid)?;
                 self.update(&held, held.with("status", &object["status"]))
             }
             (Write::Annotate { annotations, .. }, Some(held)) if unchanged(&held) => {
@@ -207,14 +210,14 @@ impl MemoryCluster {
             }
             (Write::Release(_), Some(held)) if held.is_held() => self.store(held.without_hold()),
             (Write::Delete { grace, .. }, Some(held)) => self.delete(&held, grace),
-            _ => return Err(Failure::Conflict),
+            _ => return Err(conflict()),
         };
         Ok(Some(result).filter(|result| !result.is_gone()))
     }
 
-    fn admit_child(&mut self, manifest: &Tree) -> Result<Tree, Failure> {
+    fn admit_child(&mut self, manifest: &Tree) -> Result<Tree, ApiError> {
         if let Some((_, code, message)) = self.refusals.iter().find(|(name, ..)| name.matches(manifest)) {
-            return Err(Failure::Refused { code: *code, message: message.clone() });
+            return Err(ApiError::Denied { code: *code, message: message.clone() });
         }
         let reading = admission::read(manifest, &self.crds);
         let problems = reading.problems();
@@ -223,24 +226,34 @@ impl MemoryCluster {
         }
         let message = format!("{} is invalid: {}", manifest.title(), problems.join("; "));
         self.invalid.push(message.clone());
-        Err(Failure::Refused { code: 422, message })
+        Err(invalid(message))
     }
 
-    fn apply(&mut self, held: &Tree, manifest: &Tree) -> Result<Tree, Failure> {
+    fn apply(&mut self, held: &Tree, manifest: &Tree) -> Result<Tree, ApiError> {
         let wanted = self.admit_child(manifest)?.without("status");
         let before = self.sent.get(&id(manifest)).cloned().unwrap_or_default();
         let merged = withdrawn(held, &before, &wanted).patched(&wanted);
         if (is_pod(held) && merged["spec"] != held["spec"])
             || (held["immutable"].is_true() && merged["data"] != held["data"])
         {
-            return Err(Failure::Refused {
-                code: 422,
-                message: format!("{} is invalid: it cannot be changed", held.title()),
-            });
+            return Err(invalid(format!("{} is invalid: it cannot be changed", held.title())));
         }
         self.sent.insert(id(manifest), manifest.clone());
         Ok(self.update(held, merged))
     }
+}
+
+fn not_found(name: &str) -> ApiError {
+    let status = map! { "message": format!("\"{name}\" not found"), "details": map! { "name": name } };
+    ApiError::of_status(404, &status, None)
+}
+
+fn conflict() -> ApiError {
+    ApiError::of_status(409, &map! { "message": "the object has been modified" }, None)
+}
+
+fn invalid(message: String) -> ApiError {
+    ApiError::of_status(422, &map! { "message": message }, None)
 }
 
 /// Without the fields that the last apply set and this one does not.

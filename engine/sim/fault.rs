@@ -1,4 +1,4 @@
-//! Things that go wrong at a write.
+//! Things that go wrong at a write, or at the read before it.
 
 use std::fmt;
 use std::str::FromStr;
@@ -23,9 +23,15 @@ pub enum Fault {
     Collect,
     /// The bundle is swapped after this pass.
     Reload,
+    /// The live read before the write is answered with a 500.
+    FailedRead,
+    /// A gateway answers 404 to that read, to the write, and to every watch.
+    Gateway,
+    /// Someone else has just deleted the object that is to be deleted, and watches are late from here on.
+    DeletedFirst,
 }
 
-pub const FAULTS: [(Fault, &str); 9] = [
+pub const FAULTS: [(Fault, &str); 12] = [
     (Fault::CrashBefore, "crash-before"),
     (Fault::CrashAfter, "crash-after"),
     (Fault::LostReply, "lost-reply"),
@@ -35,6 +41,9 @@ pub const FAULTS: [(Fault, &str); 9] = [
     (Fault::StaleParents, "stale-parents"),
     (Fault::Collect, "collect"),
     (Fault::Reload, "reload"),
+    (Fault::FailedRead, "failed-read"),
+    (Fault::Gateway, "gateway"),
+    (Fault::DeletedFirst, "deleted-first"),
 ];
 
 /// A fault at the nth write that a scenario tries, from 1.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cluster::{Id, id};
-use super::fault::{FAULTS, Injection};
+use super::fault::{FAULTS, Fault, Injection};
 use super::{Record, Scenario, World, Written};
 use crate::bundle::Tie;
 use crate::data::{Tree, yaml};
@@ -15,9 +15,9 @@ type Run = (World, Result<(), Diagnostic>);
 
 /// Gives the number of runs.
 pub fn search(scenario: &Scenario, mut clean: World, play: impl Fn(&[Injection]) -> Run) -> Result<usize, String> {
+    let singles = every_single_fault(&clean);
     let writes = clean.writes().count();
     is_at_rest(&mut clean).map_err(|problem| format!("with no fault, {problem}"))?;
-    let singles: Vec<_> = (1..=writes).flat_map(|at| FAULTS.map(|(fault, _)| vec![Injection { fault, at }])).collect();
     let pair = |number: usize| {
         let seed = Tree::from(format!("{} {number}", scenario.name)).sha256();
         let draw = |at: usize, below: usize| usize::from(u16::from_le_bytes([seed[at], seed[at + 1]])) % below;
@@ -33,6 +33,22 @@ pub fn search(scenario: &Scenario, mut clean: World, play: impl Fn(&[Injection])
         }
     }
     Ok(singles.len() + pairs.len())
+}
+
+/// Leaves out those that would find nothing to strike.
+fn every_single_fault(clean: &World) -> Vec<Vec<Injection>> {
+    let mut singles = Vec::new();
+    for (at, write) in (1..).zip(clean.writes()) {
+        let strikes = |fault: &Fault| match fault {
+            Fault::FailedRead => clean.traffic.after_reads.contains(&at),
+            Fault::DeletedFirst => write.verb == "delete",
+            _ => true,
+        };
+        singles.extend(
+            FAULTS.map(|(fault, _)| fault).into_iter().filter(strikes).map(|fault| vec![Injection { fault, at }]),
+        );
+    }
+    singles
 }
 
 pub fn single(
@@ -136,7 +152,7 @@ fn is_foreign(world: &World, record: &Record, write: &Written) -> bool {
 
 fn is_at_rest(world: &mut World) -> Result<(), String> {
     let before = world.records.len();
-    world.injections.clear();
+    world.traffic.injections.clear();
     world.restart();
     world.settle()?;
     match world.records[before..].iter().flat_map(|record| &record.writes).find(|write| write.failure.is_none()) {

@@ -28,7 +28,7 @@ pub fn replay(live: &Reconciler, key: &Key, as_new: bool, now: Timestamp) -> Rep
     reconciler.subscribes = false;
     let mut world = World::around(reconciler, now);
     for (watch, store) in world.reconciler.stores.iter().filter(|(watch, _)| watch.tie != Tie::Lookup) {
-        store.set_standing(live.stores[watch].standing());
+        store.set_watch_state(live.stores[watch].watch_state());
     }
 
     if as_new {

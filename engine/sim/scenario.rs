@@ -134,7 +134,7 @@ impl Scenario {
     ) -> (World, Result<(), Diagnostic>) {
         let now = self.document["now"].as_str().unwrap_or("2026-01-01T00:00:00Z").parse::<Timestamp>();
         let mut world = World::new(bundle, *now.as_ref().unwrap_or(&Timestamp::UNIX_EPOCH));
-        (world.injections, world.reconciler.memo) = (injections.to_vec(), memo);
+        (world.traffic.injections, world.reconciler.memo) = (injections.to_vec(), memo);
         let mut player = Player { world, file: &self.place.file, running: false };
         let result =
             now.map_err(|error| self.failed(format!("now: {error}"))).and_then(|_| self.play_steps(&mut player));

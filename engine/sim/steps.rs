@@ -51,7 +51,7 @@ impl Player<'_> {
         let verb = verb(step)?;
         let is_expectation = ["expect", "events", "metrics"].contains(&verb);
         // Under faults only the end state is judged: events may be lost, and counters start again.
-        if is_expectation && !self.world.injections.is_empty() {
+        if is_expectation && !self.world.traffic.injections.is_empty() {
             return Ok(());
         }
         let step = &if verb == "offline" { step.clone() } else { self.resolve(step)? };

@@ -1,18 +1,24 @@
 //! The in-memory cluster with firesteel running on it, one pass at a time.
+//!
+//! The reflectors, the stores, the queue and the reading of answers are the operator's own. Only time differs: it
+//! stands still between steps, so every back-off is cut short.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
+use std::time::Instant;
 
 use jiff::Timestamp;
 
 use super::cluster::{MemoryCluster, id, is_finished_pod};
-use super::fault::{Fault, Injection};
+use super::fault::Fault;
+use super::link::{Link, Traffic, Written, gateway_404};
+use super::watches::Watches;
 use crate::bundle::{Bundle, Tie};
-use crate::data::{APPLIED, Kind, Tree};
+use crate::data::{APPLIED, Tree, map};
 use crate::reconcile::{
-    Cluster, Failure, Key, Memory, Outcome, PackMetrics, Reconciler, Scope, Standing, Store, Stream, Verdict, Wake,
-    Write,
+    Again, ApiError, Failure, Job, Key, Notice, Order, Outcome, PackMetrics, Queue, Reconciler, Scope, Urgency,
+    Verdict, Wake,
 };
 use crate::script::Diagnostic;
 
@@ -26,42 +32,33 @@ pub struct Record {
     pub outcome: Outcome,
 }
 
-/// One write that a pass tried.
-pub struct Written {
-    pub verb: &'static str,
-    /// The manifest, or the object as the pass saw it.
-    pub subject: Tree,
-    /// Null where the object did not exist.
-    pub before: Tree,
-    pub after: Tree,
-    pub failure: Option<Failure>,
-    pub fault: Option<Injection>,
-}
-
-impl Written {
-    pub fn is_creation(&self) -> bool {
-        self.before.is_null() && !self.after.is_null()
-    }
-}
-
 pub struct World {
     pub cluster: MemoryCluster,
     pub reconciler: Reconciler,
     pub records: Vec<Record>,
     pub metrics: PackMetrics,
-    pub injections: Vec<Injection>,
+    pub traffic: Traffic,
     /// Pods that a fault has deleted.
     pub collected: Vec<Tree>,
-    memories: HashMap<Key, Memory>,
-    dirty: VecDeque<Key>,
-    timers: BTreeMap<Key, Timestamp>,
-    /// Waiting out a back-off. They are tried whenever something has happened, so that results do not hang on its length.
-    parked: BTreeSet<Key>,
-    /// How much of the cluster's log the watches have told.
-    delivered: usize,
-    /// The fault that has slowed the watches, if any.
-    delay: Option<Fault>,
-    writes: usize,
+    queue: Queue,
+    watches: Watches,
+    delivery: Delivery,
+    /// The same moment on the cluster's clock and on the queue's.
+    origin: (Timestamp, Instant),
+}
+
+/// When the watches tell of changes.
+#[derive(Clone, Copy, PartialEq)]
+enum Delivery {
+    AtOnce,
+    /// Only when there is nothing else to do.
+    Late,
+    /// As late, and then only by a new list.
+    ByRelist,
+}
+
+fn empty_queue() -> Queue {
+    Queue::new(Order::Arrival, fastrand::Rng::with_seed(0))
 }
 
 impl World {
@@ -71,32 +68,28 @@ impl World {
     }
 
     pub fn around(reconciler: Reconciler, now: Timestamp) -> World {
-        let cluster = MemoryCluster::new(&reconciler.bundle.crds, now);
-        let (records, metrics, injections, collected, memories, dirty, timers, parked, delivered, delay, writes) =
-            Default::default();
-        let world = World {
-            cluster,
+        let mut world = World {
+            cluster: MemoryCluster::new(&reconciler.bundle.crds, now),
             reconciler,
-            records,
-            metrics,
-            injections,
-            collected,
-            memories,
-            dirty,
-            timers,
-            parked,
-            delivered,
-            delay,
-            writes,
+            records: Vec::new(),
+            metrics: PackMetrics::default(),
+            traffic: Traffic::default(),
+            collected: Vec::new(),
+            queue: empty_queue(),
+            watches: Watches::default(),
+            delivery: Delivery::AtOnce,
+            origin: (now, Instant::now()),
         };
-        world.stores().iter().for_each(|store| store.set_standing(Standing::full()));
+        world.start_watches();
         world
     }
 
-    /// Those that this world fills. A replay borrows its lookups from the live cache.
-    fn stores(&self) -> Vec<Arc<Store>> {
-        let own = |store: &&Arc<Store>| self.reconciler.subscribes || store.watch.tie != Tie::Lookup;
-        self.reconciler.stores.values().filter(own).cloned().collect()
+    /// A replay borrows its lookups from the live cache, and must not fill those.
+    fn start_watches(&mut self) {
+        let stores = self.reconciler.stores.values();
+        let own = stores.filter(|store| self.reconciler.subscribes || store.watch.tie != Tie::Lookup);
+        self.watches = Watches::start(own, &self.cluster);
+        self.wake(self.reconciler.sweep());
     }
 
     pub fn writes(&self) -> impl Iterator<Item = &Written> {
@@ -126,129 +119,88 @@ impl World {
         let fresh = Reconciler::new(bundle, bundle.rules(), Scope::default(), |_| None);
         let old = std::mem::replace(&mut self.reconciler, fresh);
         (self.reconciler.explains, self.reconciler.memo) = (old.explains, old.memo);
-        self.stores().iter().for_each(|store| store.set_standing(Standing::full()));
-        self.relist();
+        self.start_watches();
     }
 
     /// Forgets all that firesteel keeps in memory.
     pub fn restart(&mut self) {
-        (self.memories, self.dirty, self.timers, self.parked, self.metrics) = Default::default();
+        (self.queue, self.metrics) = (empty_queue(), PackMetrics::default());
         self.reload(&self.reconciler.bundle.clone());
     }
 
+    /// The cluster's time, on the queue's clock.
+    fn instant(&self) -> Instant {
+        self.origin.1 + self.cluster.now.duration_since(self.origin.0).unsigned_abs()
+    }
+
+    /// When the earliest of the rules' own timers is due.
+    pub fn next_timer(&self) -> Option<Timestamp> {
+        self.origin.0.checked_add(self.queue.next_alarm()? - self.origin.1).ok()
+    }
+
+    /// In the order of their names, since the stores come in no order.
     fn wake(&mut self, mut wakes: Vec<Wake>) {
+        let now = self.instant();
         wakes.sort_by(|a, b| a.key.cmp(&b.key));
-        wakes.into_iter().for_each(|wake| self.enqueue(wake.key));
-    }
-
-    fn enqueue(&mut self, key: Key) {
-        if !self.dirty.contains(&key) {
-            self.dirty.push_back(key);
-        }
-    }
-
-    fn list(store: &Store, objects: &[&Tree], version: u64) -> Vec<Wake> {
-        let list = |(at, selector): (usize, &crate::data::Selector)| {
-            let objects = objects
-                .iter()
-                .filter(|object| store.watch.kind.covers(object) && selector.matches(object.meta("labels")));
-            store.listed(&stream(at), objects.map(|object| store.item(object)).collect(), version)
-        };
-        store.watch.selectors.iter().enumerate().flat_map(list).collect()
-    }
-
-    fn relist(&mut self) {
-        self.delivered = self.cluster.log.len();
-        let objects: Vec<_> = self.cluster.objects.values().collect();
-        let wakes =
-            self.stores().iter().flat_map(|store| World::list(store, &objects, self.delivered as u64)).collect();
-        self.wake(wakes);
-    }
-
-    fn deliver(&mut self) {
-        if self.delivered == self.cluster.log.len() {
-            return;
-        }
-        let mut wakes = Vec::new();
-        for store in self.stores() {
-            for (object, ended) in
-                self.cluster.log[self.delivered..].iter().filter(|(object, _)| store.watch.kind.covers(object))
-            {
-                for (at, selector) in store.watch.selectors.iter().enumerate() {
-                    wakes.extend(store.seen(&stream(at), object, *ended || !selector.matches(object.meta("labels"))));
-                }
+        for Wake { key, urgency } in wakes {
+            self.queue.wake(Wake { key: key.clone(), urgency }, now);
+            if urgency == Urgency::Gathered {
+                self.queue.end_wait(key, now);
             }
         }
-        self.delivered = self.cluster.log.len();
-        self.wake(wakes);
     }
 
-    fn restart_with_stale_parents(&mut self) {
-        (self.memories, self.dirty, self.timers, self.parked) = Default::default();
-        let bundle = self.reconciler.bundle.clone();
-        self.reload(&bundle);
-        let mut first = BTreeMap::new();
-        for (object, _) in
-            self.cluster.log.iter().filter(|(object, _)| {
-                self.cluster.objects.get(&id(object)).is_some_and(|live| live.uid() == object.uid())
-            })
-        {
-            first.entry(id(object)).or_insert(object);
+    fn wakes_for(&self, notices: Vec<Notice>) -> Vec<Wake> {
+        notices.into_iter().flat_map(|notice| self.reconciler.wakes_for(notice)).collect()
+    }
+
+    fn deliver(&mut self) -> Vec<Wake> {
+        let mut notices = Vec::new();
+        if self.watches.are_behind(&self.cluster) {
+            if self.delivery == Delivery::ByRelist {
+                notices = self.watches.fail(&ApiError::of_status(410, &map! { "message": "expired" }, None));
+            }
+            notices.extend(self.watches.catch_up(&self.cluster));
         }
-        for bound in &self.reconciler.rules {
-            World::list(&bound.parents, &[], u64::MAX);
-            World::list(&bound.parents, &first.values().copied().collect::<Vec<_>>(), 0);
-        }
-        (self.delay, self.delivered) = (Some(Fault::Relist), 0);
+        self.wakes_for(notices)
     }
 
     /// Runs passes until nothing changes.
     pub fn settle(&mut self) -> Result<(), String> {
         let mut passes: HashMap<Key, usize> = HashMap::new();
-        let mut retry = true;
+        // What is backing off is tried whenever something has happened, so that results do not hang on a pause's length.
+        let mut may_retry = true;
         loop {
-            match self.delay {
-                Some(_) if !self.dirty.is_empty() || self.delivered == self.cluster.log.len() => {}
-                Some(fault) => {
-                    if fault == Fault::Relist {
-                        self.relist()
-                    } else {
-                        self.deliver()
-                    }
-                    retry = true;
-                }
-                None => self.deliver(),
+            if self.delivery == Delivery::AtOnce || !self.queue.has_work() {
+                may_retry |= self.delivery != Delivery::AtOnce && self.watches.are_behind(&self.cluster);
+                let wakes = self.deliver();
+                self.wake(wakes);
             }
-            if self.dirty.is_empty() && std::mem::take(&mut retry) {
-                std::mem::take(&mut self.parked).into_iter().for_each(|key| self.enqueue(key));
+            let now = self.instant();
+            if !self.queue.has_work() && std::mem::take(&mut may_retry) {
+                self.queue.backing_off().into_iter().for_each(|key| self.queue.end_wait(key, now));
             }
-            let Some(key) = self.dirty.pop_front() else { return Ok(()) };
-            if *passes.entry(key.clone()).and_modify(|count| *count += 1).or_default() > MAX_PASSES {
-                let last = self
-                    .writes()
-                    .last()
-                    .map(|write| format!("; the last write was: {} {}", write.verb, write.subject.title()));
-                return Err(format!(
-                    "{} does not settle on {}/{}{}",
-                    key.rule,
-                    key.namespace,
-                    key.name,
-                    last.unwrap_or_default()
-                ));
+            let Some(job) = self.queue.start_next(now) else { return Ok(()) };
+            if *passes.entry(job.key.clone()).and_modify(|count| *count += 1).or_default() > MAX_PASSES {
+                return Err(self.describe_unrest(&job.key));
             }
-            self.pass(key);
+            self.pass(job);
         }
+    }
+
+    fn describe_unrest(&self, key: &Key) -> String {
+        let last = self.writes().last();
+        let last = last.map(|write| format!("; the last write was: {} {}", write.verb, write.subject.title()));
+        format!("{} does not settle on {}/{}{}", key.rule, key.namespace, key.name, last.unwrap_or_default())
     }
 
     /// Moves the clock, stopping at each timer on the way if firesteel is `running`.
     pub fn advance(&mut self, until: Timestamp, running: bool) -> Result<(), String> {
         while running && self.cluster.now < until {
             let deadlines = self.cluster.lingering().into_iter().map(|(deadline, _)| deadline);
-            let now = deadlines.chain(self.timers.values().copied()).fold(until, Timestamp::min).max(self.cluster.now);
-            self.cluster.now = now;
+            self.cluster.now = deadlines.chain(self.next_timer()).fold(until, Timestamp::min).max(self.cluster.now);
             self.cluster.end_grace_periods();
-            let due: Vec<_> = self.timers.extract_if(.., |_, at| *at <= now).collect();
-            due.into_iter().for_each(|(key, _)| self.enqueue(key));
+            self.queue.fire_timers(self.instant());
             self.settle()?;
         }
         self.cluster.now = until;
@@ -256,112 +208,68 @@ impl World {
         Ok(())
     }
 
-    fn pass(&mut self, key: Key) {
-        let now = self.cluster.now;
-        let link = Link {
-            cluster: &mut self.cluster,
-            injections: &self.injections,
-            count: &mut self.writes,
-            writes: Vec::new(),
-            dead: false,
-        };
-        let link = RefCell::new(link);
-        let outcome = self.reconciler.pass(&key, self.memories.entry(key.clone()).or_default(), &link, now);
+    fn pass(&mut self, mut job: Job) {
+        let (key, time, now) = (job.key.clone(), self.cluster.now, self.instant());
+        let link = RefCell::new(Link::new(&mut self.cluster, &mut self.traffic));
+        let mut outcome = self.reconciler.pass(&key, &mut job.memory, &link, time);
         let writes = link.into_inner().writes;
-
         self.metrics.record(&self.reconciler, &key, &outcome);
-        match outcome.wake_at {
-            Some(Some(at)) => drop(self.timers.insert(key.clone(), at)),
-            Some(None) => drop(self.timers.remove(&key)),
-            None => {}
+
+        self.queue.finish(job, &outcome, now, time);
+        let will_pass = matches!(outcome.verdict, Verdict::Stale | Verdict::Interrupted(Failure::Passing(_)));
+        if will_pass || outcome.again == Again::AtOnce {
+            self.queue.end_wait(key.clone(), now);
         }
-        self.parked.remove(&key);
-        match (outcome.again, &outcome.verdict) {
-            (None, _) => {}
-            (Some(pause), verdict)
-                if pause.is_zero() || matches!(verdict, Verdict::Stale | Verdict::Interrupted(Failure::Passing(_))) =>
-            {
-                self.enqueue(key.clone());
-            }
-            (Some(_), _) => drop(self.parked.insert(key.clone())),
-        }
+        self.wake(std::mem::take(&mut outcome.wakes));
         for injection in writes.iter().filter_map(|write| write.fault) {
             self.suffer(injection.fault);
         }
         self.records.push(Record { key, writes, outcome });
     }
 
+    /// What a fault does once its pass is over.
     fn suffer(&mut self, fault: Fault) {
         match fault {
             Fault::CrashBefore | Fault::CrashAfter => self.restart(),
-            Fault::LostReply | Fault::PassingError => {}
-            Fault::Lag | Fault::Relist => self.delay = Some(fault),
+            Fault::LostReply | Fault::PassingError | Fault::FailedRead => {}
+            Fault::Lag | Fault::DeletedFirst => self.delivery = Delivery::Late,
+            Fault::Relist => self.delivery = Delivery::ByRelist,
+            Fault::Gateway => {
+                let notices = self.watches.fail(&gateway_404());
+                self.wake(self.wakes_for(notices));
+                self.delivery = Delivery::Late;
+            }
             Fault::StaleParents => self.restart_with_stale_parents(),
             Fault::Reload => self.reload(&self.reconciler.bundle.clone()),
-            Fault::Collect => {
-                // An applied pod is meant to come back, and an observed one has no hold to keep it.
-                let is_parent =
-                    |owner: &Tree| self.reconciler.rules.iter().any(|bound| bound.rule.parent.kind.covers(owner));
-                let ran_once = |pod: &&Tree| {
-                    is_finished_pod(pod)
-                        && pod.owners().iter().any(is_parent)
-                        && pod.meta("annotations")[APPLIED].is_null()
-                };
-                for pod in self.cluster.objects.values().filter(ran_once).cloned().collect::<Vec<_>>() {
-                    self.cluster.delete(&pod, None);
-                    self.collected.push(pod);
-                }
-                self.restart();
+            Fault::Collect => self.restart_without_finished_pods(),
+        }
+    }
+
+    fn restart_with_stale_parents(&mut self) {
+        self.restart();
+        let mut first_versions = BTreeMap::new();
+        for (object, _) in &self.cluster.log {
+            if self.cluster.objects.get(&id(object)).is_some_and(|live| live.uid() == object.uid()) {
+                first_versions.entry(id(object)).or_insert(object);
             }
         }
-    }
-}
-
-fn stream(selector: usize) -> Stream {
-    Stream { namespace: crate::data::intern(""), selector }
-}
-
-/// The way from one pass to the cluster, where faults strike.
-struct Link<'a> {
-    cluster: &'a mut MemoryCluster,
-    injections: &'a [Injection],
-    count: &'a mut usize,
-    writes: Vec<Written>,
-    dead: bool,
-}
-
-impl Cluster for RefCell<Link<'_>> {
-    fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<Tree>, Failure> {
-        Ok(self.borrow().cluster.get(kind, namespace, name))
-    }
-
-    fn write(&self, _: &Kind, write: Write) -> Result<Option<Tree>, Failure> {
-        let link = &mut *self.borrow_mut();
-        let broken = Failure::Passing("an injected fault".into());
-        if link.dead {
-            return Err(broken);
+        let first_versions: Vec<_> = first_versions.into_values().collect();
+        for bound in &self.reconciler.rules {
+            self.watches.list_from_the_past(&bound.parents, &first_versions);
         }
-        *link.count += 1;
-        let injection = link.injections.iter().find(|injection| injection.at == *link.count).copied();
-        let strikes = |faults: &[Fault]| injection.is_some_and(|injection| faults.contains(&injection.fault));
-        link.dead = strikes(&[Fault::CrashBefore, Fault::CrashAfter, Fault::StaleParents, Fault::Collect]);
+        self.delivery = Delivery::ByRelist;
+    }
 
-        let stored = |cluster: &MemoryCluster| Tree::from(cluster.objects.get(&id(write.object())));
-        let before = stored(link.cluster);
-        let result = if strikes(&[Fault::CrashBefore, Fault::PassingError, Fault::Collect]) {
-            Err(broken.clone())
-        } else {
-            link.cluster.write(write)
+    fn restart_without_finished_pods(&mut self) {
+        // An applied pod is meant to come back, and an observed one has no hold to keep it.
+        let is_parent = |owner: &Tree| self.reconciler.rules.iter().any(|bound| bound.rule.parent.kind.covers(owner));
+        let ran_once = |pod: &&Tree| {
+            is_finished_pod(pod) && pod.owners().iter().any(is_parent) && pod.meta("annotations")[APPLIED].is_null()
         };
-        let failure = result.as_ref().err().cloned();
-        link.writes.push(Written {
-            verb: write.verb(),
-            subject: write.object().clone(),
-            before,
-            after: stored(link.cluster),
-            failure,
-            fault: injection,
-        });
-        if link.dead || strikes(&[Fault::LostReply]) { Err(broken) } else { result }
+        for pod in self.cluster.objects.values().filter(ran_once).cloned().collect::<Vec<_>>() {
+            self.cluster.delete(&pod, None);
+            self.collected.push(pod);
+        }
+        self.restart();
     }
 }

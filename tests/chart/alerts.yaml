@@ -1,12 +1,13 @@
 # For `promtool test rules`. Samples are a minute apart.
 rule_files: [../../charts/firesteel/files/alerts.yaml]
 tests:
-  - name: a healthy pair, with a failover, one failed pass and a few retries, raises nothing
+  - name: a healthy pair, with a failover, a broken watch, one failed pass and a few retries, raises nothing
     interval: 1m
     input_series:
       - {series: 'firesteel_leader{job="a",pod="1"}', values: 1x10 stale}
       - {series: 'firesteel_leader{job="a",pod="2"}', values: 0x11 1x60}
       - {series: 'firesteel_bundle_rejected{job="a"}', values: 0x70}
+      - {series: 'firesteel_watches_failing{job="a",kind="Pod"}', values: 0x10 1x2 0x57}
       - {series: 'firesteel_passes_total{job="a",rule="r",result="ok"}', values: 0+100x70}
       - {series: 'firesteel_passes_total{job="a",rule="r",result="retry"}', values: 0+5x70}
       - {series: 'firesteel_passes_total{job="a",rule="r",result="error"}', values: 0x5 1x65}
@@ -41,6 +42,7 @@ tests:
     input_series:
       - {series: 'firesteel_leader{job="well"}', values: 1x40}
       - {series: 'firesteel_bundle_rejected{job="rejected"}', values: 1x40}
+      - {series: 'firesteel_watches_failing{job="blind",kind="Pod"}', values: 2x40}
       - {series: 'firesteel_passes_total{job="failing",rule="r",result="error"}', values: 0 1x4 2x4 3x4 4x4 5x4 6x4 7x4}
       - {series: 'firesteel_passes_total{job="retrying",rule="r",result="ok"}', values: 0+10x40}
       - {series: 'firesteel_passes_total{job="retrying",rule="r",result="retry"}', values: 0+10x40}
@@ -51,6 +53,7 @@ tests:
         eval_time: 30m
         exp_samples:
           - {labels: '{alertname="FiresteelBundleRejected",job="rejected"}', value: 1}
+          - {labels: '{alertname="FiresteelWatchFailing",job="blind"}', value: 1}
           - {labels: '{alertname="FiresteelRuleFailing",job="failing"}', value: 1}
           - {labels: '{alertname="FiresteelWritesRetried",job="retrying"}', value: 1}
           - {labels: '{alertname="FiresteelFallingBehind",job="slow"}', value: 1}

@@ -1,12 +1,13 @@
 //! Trouble between the operator and the API server, none of which may show in a job's status.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use serde_json::json;
 
 use crate::harness::jobs::{self, APPLICATION, STATE};
 use crate::harness::widgets::Widgets;
-use crate::harness::{Bundle, Cluster, Fault, History, Kind, Launcher, Proxy, kubelet, wait_until};
+use crate::harness::{Bundle, Call, Cluster, Fault, History, Kind, Launcher, Proxy, kubelet, name_of, wait_until};
 
 const CLEAN_RUN: [&str; 4] = ["SUBMITTED", "RUNNING", "SUCCEEDING", "COMPLETED"];
 
@@ -59,16 +60,75 @@ fn server_errors_do_not_show() {
 }
 
 #[test]
-fn a_gateways_404_is_not_taken_for_the_end_of_a_job() {
-    let space = Cluster::shared().namespace("gateway");
+fn a_gateways_errors_do_not_show() {
+    [403, 404].map(Fault::Gateway).into_iter().chain([Fault::Answer(404)]).for_each(a_job_runs_cleanly_despite);
+}
+
+#[test]
+fn retry_after_is_heeded_by_writes_and_by_lists() {
+    let space = Cluster::shared().namespace("retry-after");
     let proxy = Proxy::start(Cluster::shared());
+    let is_throttled = |call: &Call| call.resource == "ingresses" || (call.resource == "pods" && call.is_write());
+    let mut throttled = HashSet::new();
+    proxy.inject(move |call| {
+        (is_throttled(call) && throttled.insert(call.resource.clone())).then_some(Fault::Throttle(3))
+    });
     let _operator = Launcher::serving(&space).kubeconfig(proxy.kubeconfig()).start();
-    let mut fault = Some(Fault::Answer(404));
-    proxy.inject(move |call| fault.take_if(|_| call.path.ends_with("/sparkapplications/pi")));
 
     jobs::submit(&space, "pi");
 
-    assert!(proxy.calls().iter().any(|call| call.fault.is_some()));
+    for resource in ["ingresses", "pods"] {
+        let calls: Vec<_> =
+            proxy.calls().into_iter().filter(|call| is_throttled(call) && call.resource == resource).collect();
+        assert!(calls[1].arrived - calls[0].arrived >= Duration::from_secs(3), "{calls:#?}");
+    }
+}
+
+#[test]
+fn a_write_that_keeps_failing_gets_one_warning_with_the_cause() {
+    let space = Cluster::shared().namespace("failing");
+    let proxy = Proxy::start(Cluster::shared());
+    let _operator = Launcher::serving(&space).kubeconfig(proxy.kubeconfig()).start();
+    let ending = jobs::run(&space, "release");
+    proxy.inject(|call| match (call.method.as_str(), call.resource.as_str()) {
+        ("POST" | "PATCH", "pods") => Some(Fault::Answer(500)),
+        _ => None,
+    });
+
+    space.create(APPLICATION, &jobs::application("create"));
+    jobs::complete(&space, &ending);
+
+    for verb in ["create", "release"] {
+        let cause = format!("cannot {verb} Pod {}/{verb}-driver: injected by the fault proxy", space.name);
+        space.wait_for_warning(verb, &cause);
+    }
+    let failures = proxy.writes().len();
+    space.patch(APPLICATION, "create", &json!({"metadata": {"annotations": {"poked": "yes"}}}));
+    wait_until("another try", || proxy.writes().len() > failures);
+    proxy.heal();
+    jobs::wait_for_state(&space, "create", "SUBMITTED");
+    assert_eq!(space.warnings("create").len(), 1);
+}
+
+#[test]
+fn a_delete_that_finds_nothing_while_the_watch_lags_is_followed_by_another_pass() {
+    let space = Cluster::shared().namespace("gone-first");
+    let proxy = Proxy::start(Cluster::shared());
+    let _operator = Launcher::serving(&space).kubeconfig(proxy.kubeconfig()).start();
+    let first = jobs::run(&space, "pi");
+    proxy.wait_until_quiet();
+
+    proxy.stall_watches(&["pods", "services", "configmaps"]);
+    space.patch(Kind::POD, "pi-driver", &json!({"metadata": {"finalizers": null}}));
+    for kind in [Kind::POD, Kind::SERVICE, Kind::CONFIG_MAP] {
+        space.list(kind).iter().for_each(|child| space.delete(kind, name_of(child)));
+    }
+    space.patch(APPLICATION, "pi", &json!({"spec": {"arguments": ["1"]}}));
+    wait_until("a delete that finds nothing", || proxy.writes().iter().any(|call| call.code == Some(404)));
+    proxy.wait_until_quiet();
+    proxy.heal();
+
+    assert_ne!(jobs::wait_for_driver(&space, "pi")["metadata"]["uid"], first["metadata"]["uid"]);
 }
 
 #[test]

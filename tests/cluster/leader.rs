@@ -112,6 +112,35 @@ fn a_leader_that_cannot_renew_exits() {
     assert_gives_up(&mut operator);
 }
 
+/// With the default Lease, so that the leader has 10 seconds for each renewal.
+fn assert_leads_on_despite(mut fault: impl FnMut() -> Option<Fault> + Send + 'static) {
+    let space = Cluster::shared().namespace("renewal");
+    let proxy = Proxy::start(Cluster::shared());
+    let mut operator = Launcher::serving(&space).kubeconfig(proxy.kubeconfig()).args(["--leader-election"]).start();
+    let before = proxy.calls().len();
+
+    proxy.inject(move |call| if call.resource == "leases" { fault() } else { None });
+
+    wait_until("renewals to go on", || {
+        assert_eq!(operator.exit_status(), None);
+        proxy.calls()[before..].iter().filter(|call| call.resource == "leases" && call.is_write()).count() > 6
+    });
+    jobs::submit(&space, "pi");
+}
+
+#[test]
+fn a_leader_rides_out_a_renewal_that_hangs() {
+    for hang in [Fault::HangBefore, Fault::HangAfter] {
+        let mut once = Some(hang);
+        assert_leads_on_despite(move || once.take());
+    }
+}
+
+#[test]
+fn a_leader_rides_out_late_replies() {
+    assert_leads_on_despite(|| Some(Fault::Delay(Duration::from_millis(2200))));
+}
+
 #[test]
 fn a_lease_that_another_operator_renews_is_respected_whatever_its_clock_says() {
     let space = Cluster::shared().namespace("switch");

@@ -3,18 +3,26 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 
+mod admission;
 mod crash;
+mod credentials;
 mod diff;
 mod faults;
 mod gate;
+mod gateway;
 mod holds;
 mod kubeflow;
 mod launch;
 mod leader;
 mod namespaces;
+mod network;
+mod noise;
+mod ownership;
 mod process;
 mod reload;
 mod rights;
 mod runaway;
+mod soak;
 mod storm;
 mod upgrade;
+mod watches;

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::harness::jobs::{self, APPLICATION, DRIVERS, SCHEDULE};
 use crate::harness::{Cluster, History, Kind, Launcher, Namespace, Operator, PATIENCE, Proxy, Watch};
-use crate::harness::{kubelet, name_of, wait_until};
+use crate::harness::{kubelet, name_of, seeded, wait_until};
 
 struct Storm {
     space: Namespace,
@@ -34,9 +34,7 @@ impl Storm {
 
     /// Starts and kills the operator `kills` times, each within `longest_life` writes. Returns one that lives.
     fn rage(&self, kills: usize, longest_life: usize, before_each_start: impl Fn(usize)) -> Operator {
-        let seed = std::env::var("FIRESTEEL_SEED").map_or(1, |seed| seed.parse().expect("FIRESTEEL_SEED is a number"));
-        println!("FIRESTEEL_SEED={seed}");
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = seeded();
         let proxy = Proxy::start(Cluster::shared());
         let launcher = Launcher::serving(&self.space);
         for life in 0..kills {

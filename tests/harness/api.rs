@@ -163,15 +163,17 @@ impl Api {
         wait_until(&format!("{}/{name} to go", kind.1), || self.get(kind, name).is_none());
     }
 
+    /// The Warning events on the named object.
+    pub fn warnings(&self, object: &str) -> Vec<Value> {
+        let is_wanted = |event: &Value| event["type"] == "Warning" && event["involvedObject"]["name"] == object;
+        self.list(Kind::EVENT).into_iter().filter(is_wanted).collect()
+    }
+
     /// Waits for a Warning event on the named object whose message contains `text`.
     #[track_caller]
     pub fn wait_for_warning(&self, object: &str, text: &str) -> Value {
         wait_for(&format!("a Warning on {object} that says {text:?}"), || {
-            self.list(Kind::EVENT).into_iter().find(|event| {
-                event["type"] == "Warning"
-                    && event["involvedObject"]["name"] == object
-                    && text_at(event, "/message").contains(text)
-            })
+            self.warnings(object).into_iter().find(|event| text_at(event, "/message").contains(text))
         })
     }
 }

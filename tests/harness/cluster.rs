@@ -30,6 +30,8 @@ pub struct Cluster {
     etcd: Process,
     folder: Scratch,
     server_command: Command,
+    etcd_command: Command,
+    etcd_url: String,
     api: Api,
     url: String,
     token: String,
@@ -49,26 +51,28 @@ impl Cluster {
 
     /// An empty cluster of the test's own, for what would disturb others.
     pub fn start() -> Self {
-        Self::start_on(Storage::Unsynced)
+        Self::start_on(Storage::Unsynced, &[])
     }
 
-    pub fn start_on(storage: Storage) -> Self {
+    /// With further flags for the API server.
+    pub fn start_on(storage: Storage, flags: &[&str]) -> Self {
         let folder = Scratch::new();
         let etcd_url = format!("http://127.0.0.1:{}", free_port());
-        let mut etcd = program("etcd");
-        etcd.current_dir(folder.path())
+        let mut etcd_command = program("etcd");
+        etcd_command
+            .current_dir(folder.path())
             .args(["--data-dir=etcd", "--quota-backend-bytes=8000000000"])
             .args(["--listen-client-urls", &etcd_url, "--advertise-client-urls", &etcd_url])
             .arg(format!("--listen-peer-urls=http://127.0.0.1:{}", free_port()))
             .args((storage == Storage::Unsynced).then_some("--unsafe-no-fsync"));
-        let etcd = Process::spawn_quietly(&mut etcd);
+        let etcd = Process::spawn_quietly(&mut etcd_command);
 
         let port = free_port();
         let url = format!("https://127.0.0.1:{port}");
         let token: String = std::iter::repeat_with(fastrand::alphanumeric).take(32).collect();
         fs::write(folder.join("tokens.csv"), format!("{token},admin,admin,system:masters\n")).unwrap();
         let mut server_command = server_command(folder.path(), &etcd_url, port);
-        let mut server = Process::spawn_quietly(&mut server_command);
+        let mut server = Process::spawn_quietly(server_command.args(flags));
         wait_until("the API server's certificate", || {
             assert_eq!(server.exit_status(), None, "the API server stopped");
             folder.join("apiserver.key").exists()
@@ -76,7 +80,19 @@ impl Cluster {
 
         let api = Api::new(client(&url, &folder.join("apiserver.crt"), Some(&token)));
         let kubeconfig = PathBuf::new();
-        let mut cluster = Self { controllers: None, server, etcd, folder, server_command, api, url, token, kubeconfig };
+        let mut cluster = Self {
+            controllers: None,
+            server,
+            etcd,
+            folder,
+            server_command,
+            etcd_command,
+            etcd_url,
+            api,
+            url,
+            token,
+            kubeconfig,
+        };
         cluster.kubeconfig = cluster.write_kubeconfig(&cluster.url, &cluster.token);
         cluster.wait_until_ready();
         cluster
@@ -87,6 +103,25 @@ impl Cluster {
         self.server.kill();
         self.server = Process::spawn_quietly(&mut self.server_command);
         self.wait_until_ready();
+    }
+
+    /// Takes a snapshot of etcd.
+    pub fn back_up(&self) {
+        self.etcdctl(&["--endpoints", &self.etcd_url, "snapshot", "save", "backup.db"]);
+    }
+
+    /// Stops the control plane, and starts it again on the snapshot.
+    pub fn restore(&mut self) {
+        self.server.kill();
+        self.etcd.kill();
+        fs::remove_dir_all(self.folder.join("etcd")).unwrap();
+        self.etcdctl(&["snapshot", "restore", "backup.db", "--data-dir=etcd"]);
+        self.etcd = Process::spawn_quietly(&mut self.etcd_command);
+        self.restart_server();
+    }
+
+    fn etcdctl(&self, arguments: &[&str]) {
+        output_of(program("etcdctl").current_dir(self.folder.path()).args(arguments));
     }
 
     fn wait_until_ready(&mut self) {
@@ -171,11 +206,16 @@ impl Cluster {
     }
 
     pub(super) fn write_kubeconfig(&self, url: &str, token: &str) -> PathBuf {
-        let cluster = json!({"server": url, "certificate-authority": self.folder.join("apiserver.crt")});
+        self.custom_kubeconfig(json!({"server": url}), json!({"token": token}))
+    }
+
+    /// With these fields for its cluster, beside the certificate, and for its user.
+    pub fn custom_kubeconfig(&self, mut cluster: Value, user: Value) -> PathBuf {
+        cluster["certificate-authority"] = json!(self.certificate());
         let kubeconfig = json!({
             "apiVersion": "v1", "kind": "Config", "current-context": "test",
             "clusters": [{"name": "test", "cluster": cluster}],
-            "users": [{"name": "test", "user": {"token": token}}],
+            "users": [{"name": "test", "user": user}],
             "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
         });
         let path = self.folder.join(format!("kubeconfig-{}", next_number()));
@@ -185,10 +225,15 @@ impl Cluster {
 
     /// A client with no credentials of its own.
     pub(super) fn anonymous_client(&self) -> kube::Client {
-        client(&self.url, &self.folder.join("apiserver.crt"), None)
+        client(&self.url, &self.certificate(), None)
     }
 
-    pub(super) fn admin_token(&self) -> &str {
+    /// The API server's, followed by its authority's.
+    pub fn certificate(&self) -> PathBuf {
+        self.folder.join("apiserver.crt")
+    }
+
+    pub fn admin_token(&self) -> &str {
         &self.token
     }
 
@@ -203,6 +248,10 @@ impl Cluster {
 
     pub fn etcd(&self) -> &Process {
         &self.etcd
+    }
+
+    pub fn etcd_url(&self) -> &str {
+        &self.etcd_url
     }
 
     pub fn server_metrics(&self) -> Metrics {

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! test ──Api──────────────────────► kube-apiserver ──► etcd
-//!   └─► Operator ──► Proxy (faults) ──┘
+//!   └─► Operator ──► Proxy or Relay ──┘
 //! ```
 //!
 //! Every call blocks, and panics on what a test would not expect. No process outlives the program that started it.
@@ -15,12 +15,14 @@ mod api;
 pub mod binary;
 mod bundle;
 mod cluster;
+mod https;
 pub mod jobs;
 pub mod kubelet;
 mod metrics;
 mod operator;
 mod process;
 mod proxy;
+mod relay;
 mod watch;
 pub mod widgets;
 
@@ -30,10 +32,12 @@ use std::time::{Duration, Instant};
 pub use api::{Api, Failure, Kind, name_of, text_at};
 pub use bundle::Bundle;
 pub use cluster::{Cluster, Namespace, Storage};
+pub use https::HttpsServer;
 pub use metrics::Metrics;
 pub use operator::{Launcher, Operator, firesteel, output_of};
 pub use process::Process;
-pub use proxy::{Call, Fault, Proxy};
+pub use proxy::{Call, Fault, Protocol, Proxy};
+pub use relay::{Greeting, Relay};
 pub use watch::{Change, History, Watch};
 
 /// How long to wait for something that must happen. Generous, since no test is about speed.
@@ -42,6 +46,13 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 /// Runs the harness's network I/O.
 pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
     LazyLock::new(|| tokio::runtime::Runtime::new().expect("a tokio runtime starts"));
+
+/// Seeded by `FIRESTEEL_SEED`, or else with 1.
+pub fn seeded() -> fastrand::Rng {
+    let seed = std::env::var("FIRESTEEL_SEED").map_or(1, |seed| seed.parse().expect("FIRESTEEL_SEED is a number"));
+    println!("FIRESTEEL_SEED={seed}");
+    fastrand::Rng::with_seed(seed)
+}
 
 /// What `probe` finds, if it does within [`PATIENCE`].
 fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {

@@ -34,6 +34,7 @@ pub fn output_of(command: &mut Command) -> String {
 pub struct Launcher {
     kubeconfig: PathBuf,
     arguments: Vec<OsString>,
+    environment: Vec<(&'static str, OsString)>,
 }
 
 impl Launcher {
@@ -44,7 +45,7 @@ impl Launcher {
 
     /// Keeps its own state in this namespace, and serves all of them unless further arguments say otherwise.
     pub fn housed_in(namespace: &Namespace) -> Self {
-        Self { kubeconfig: namespace.kubeconfig.clone(), arguments: Vec::new() }
+        Self { kubeconfig: namespace.kubeconfig.clone(), arguments: Vec::new(), environment: Vec::new() }
             .args(["--own-namespace", &namespace.name])
     }
 
@@ -63,6 +64,11 @@ impl Launcher {
         self
     }
 
+    pub fn env(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
+        self.environment.push((name, value.as_ref().to_owned()));
+        self
+    }
+
     /// Starts it, and waits until its caches have synced.
     #[track_caller]
     pub fn start(&self) -> Operator {
@@ -73,8 +79,14 @@ impl Launcher {
 
     /// Starts it, and returns at once.
     pub fn spawn(&self) -> Operator {
+        self.spawn_logging_as("json")
+    }
+
+    /// [`Operator`] reads only the JSON format.
+    pub fn spawn_logging_as(&self, format: &str) -> Operator {
         let mut command = firesteel();
-        command.env("KUBECONFIG", &self.kubeconfig).args(["run", "--log-format=json"]).args(&self.arguments);
+        command.env("KUBECONFIG", &self.kubeconfig).envs(self.environment.clone());
+        command.args(["run", "--log-format", format]).args(&self.arguments);
         command.args(["--metrics-bind-address=127.0.0.1:0", "--health-probe-bind-address=127.0.0.1:0"]);
         Operator(Process::spawn(&mut command))
     }

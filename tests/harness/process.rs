@@ -136,6 +136,10 @@ impl Process {
         self.status_in_mib("VmHWM:")
     }
 
+    pub fn open_files(&self) -> usize {
+        fs::read_dir(format!("/proc/{}/fd", self.child.id())).expect("the process is alive").count()
+    }
+
     fn status_in_mib(&self, field: &str) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).expect("the process is alive");
         let line = status.lines().find_map(|line| line.strip_prefix(field)).expect("the process is alive");

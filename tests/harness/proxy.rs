@@ -1,26 +1,28 @@
 //! A loopback proxy in front of the test's own API server. It records each request, and fails those it is told to.
 //!
-//! It speaks plain HTTP to the operator and passes on the operator's own token, so it grants nothing itself.
+//! It passes on the operator's own token, so it grants nothing itself.
 
 use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use http::{Method, Request, Response, header};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full, StreamBody};
 use hyper::body::{Bytes, Frame, Incoming};
-use hyper::server::conn::http1;
+use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use parking_lot::Mutex;
 use serde_json::json;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, JoinSet};
+use tokio_rustls::TlsAcceptor;
 
+use super::https::acceptor;
 use super::watch::Lines;
 use super::{Cluster, RUNTIME, wait_until};
 
@@ -28,6 +30,12 @@ use super::{Cluster, RUNTIME, wait_until};
 pub enum Fault {
     /// Answers with this HTTP status; the server never sees the request.
     Answer(u16),
+    /// The same, as a gateway would: with a page of text, and no Kubernetes `Status`.
+    Gateway(u16),
+    /// Answers 429, with a `Retry-After` of this many seconds.
+    Throttle(u16),
+    /// Passes the server's answer on after this long.
+    Delay(Duration),
     /// Closes the connection; the server never sees the request.
     LoseRequest,
     /// Closes the connection after the server has acted.
@@ -36,6 +44,14 @@ pub enum Fault {
     HangBefore,
     /// Never answers, though the server has acted.
     HangAfter,
+}
+
+/// What the proxy speaks to the operator.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Plain,
+    Http1,
+    Http2,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +63,7 @@ pub struct Call {
     pub is_watch: bool,
     /// Whether it asks the server to send nothing but metadata.
     pub wants_metadata: bool,
+    pub arrived: Instant,
     pub fault: Option<Fault>,
     /// The server's answer, if it was asked.
     pub code: Option<u16>,
@@ -62,7 +79,7 @@ type Chooser = Box<dyn FnMut(&Call) -> Option<Fault> + Send>;
 type Reply = Response<UnsyncBoxBody<Bytes, Infallible>>;
 
 struct Shared {
-    upstream: kube::Client,
+    upstream: Mutex<kube::Client>,
     chooser: Mutex<Chooser>,
     calls: Mutex<Vec<Call>>,
     watches: watch::Sender<Watches>,
@@ -78,6 +95,7 @@ struct Watches {
 
 pub struct Proxy {
     shared: Arc<Shared>,
+    url: String,
     kubeconfig: PathBuf,
     server: JoinHandle<()>,
 }
@@ -90,20 +108,43 @@ impl Proxy {
 
     /// A proxy for the bearer of `token`.
     pub fn start_for(cluster: &Cluster, token: &str) -> Self {
+        Self::new(cluster, token, Protocol::Plain)
+    }
+
+    pub fn speaking(cluster: &Cluster, protocol: Protocol) -> Self {
+        Self::new(cluster, cluster.admin_token(), protocol)
+    }
+
+    fn new(cluster: &Cluster, token: &str, protocol: Protocol) -> Self {
+        let (scheme, tls) = match protocol {
+            Protocol::Plain => ("http", None),
+            Protocol::Http1 => ("https", Some(acceptor(cluster, b"http/1.1"))),
+            Protocol::Http2 => ("https", Some(acceptor(cluster, b"h2"))),
+        };
         let listener = RUNTIME.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-        let kubeconfig = cluster.write_kubeconfig(&format!("http://{}", listener.local_addr().unwrap()), token);
+        let url = format!("{scheme}://{}", listener.local_addr().unwrap());
+        let kubeconfig = cluster.write_kubeconfig(&url, token);
         let shared = Arc::new(Shared {
-            upstream: cluster.anonymous_client(),
+            upstream: cluster.anonymous_client().into(),
             chooser: Mutex::new(Box::new(|_| None)),
             calls: Mutex::default(),
             watches: watch::Sender::default(),
         });
-        Self { server: RUNTIME.spawn(serve(listener, shared.clone())), shared, kubeconfig }
+        Self { server: RUNTIME.spawn(serve(listener, tls, shared.clone())), shared, url, kubeconfig }
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
     }
 
     /// Leads through the proxy.
     pub fn kubeconfig(&self) -> &Path {
         &self.kubeconfig
+    }
+
+    /// Sends further requests to another of the test's clusters, as its administrator. Open watches stay as they are.
+    pub fn lead_to(&self, cluster: &Cluster) {
+        *self.shared.upstream.lock() = cluster.client().clone();
     }
 
     /// From now on, `choose` decides the fate of each request.
@@ -153,14 +194,25 @@ impl Drop for Proxy {
     }
 }
 
-async fn serve(listener: TcpListener, shared: Arc<Shared>) {
+async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, shared: Arc<Shared>) {
     // Held here, so that the connections end with the proxy.
     let mut connections = JoinSet::new();
     while let Ok((stream, _)) = listener.accept().await {
         stream.set_nodelay(true).unwrap();
-        let shared = shared.clone();
-        let service = service_fn(move |request| relay(request, shared.clone()));
-        connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+        connections.spawn(serve_connection(stream, tls.clone(), shared.clone()));
+    }
+}
+
+async fn serve_connection(stream: TcpStream, tls: Option<TlsAcceptor>, shared: Arc<Shared>) -> Option<()> {
+    let service = service_fn(move |request| relay(request, shared.clone()));
+    let Some(tls) = tls else {
+        return http1::Builder::new().serve_connection(TokioIo::new(stream), service).await.ok();
+    };
+    let stream = tls.accept(stream).await.ok()?;
+    if stream.get_ref().1.alpn_protocol() == Some(b"h2") {
+        http2::Builder::new(TokioExecutor::new()).serve_connection(TokioIo::new(stream), service).await.ok()
+    } else {
+        http1::Builder::new().serve_connection(TokioIo::new(stream), service).await.ok()
     }
 }
 
@@ -168,6 +220,7 @@ async fn serve(listener: TcpListener, shared: Arc<Shared>) {
 async fn relay(request: Request<Incoming>, shared: Arc<Shared>) -> io::Result<Reply> {
     let (mut head, body) = request.into_parts();
     let body = body.collect().await.map_err(io::Error::other)?.to_bytes();
+    (head.uri, head.version) = (head.uri.path_and_query().unwrap().clone().into(), http::Version::HTTP_11);
     head.headers.remove(header::HOST);
     head.headers.remove(header::ACCEPT_ENCODING);
     let mut call = Call {
@@ -179,6 +232,7 @@ async fn relay(request: Request<Incoming>, shared: Arc<Shared>) -> io::Result<Re
             .headers
             .get(header::ACCEPT)
             .is_some_and(|accept| accept.to_str().unwrap().contains("as=PartialObjectMetadata")),
+        arrived: Instant::now(),
         fault: None,
         code: None,
     };
@@ -186,14 +240,23 @@ async fn relay(request: Request<Incoming>, shared: Arc<Shared>) -> io::Result<Re
     let era = shared.watches.borrow().era;
 
     let mut response = None;
-    if matches!(call.fault, None | Some(Fault::LoseReply | Fault::HangAfter)) {
-        response = shared.upstream.send(Request::from_parts(head, body.into())).await.ok();
+    if matches!(call.fault, None | Some(Fault::LoseReply | Fault::HangAfter | Fault::Delay(_))) {
+        let upstream = shared.upstream.lock().clone();
+        response = upstream.send(Request::from_parts(head, body.into())).await.ok();
         call.code = response.as_ref().map(|response| response.status().as_u16());
     }
     shared.calls.lock().push(call.clone());
 
+    if let Some(Fault::Delay(delay)) = call.fault {
+        tokio::time::sleep(delay).await;
+        call.fault = None;
+    }
     match (call.fault, response) {
-        (Some(Fault::Answer(code)), _) => Ok(failure(code)),
+        (Some(Fault::Answer(code)), _) => Ok(failure(Response::builder().status(code), status(code).to_string())),
+        (Some(Fault::Gateway(code)), _) => Ok(failure(Response::builder().status(code), "<h1>gateway</h1>".into())),
+        (Some(Fault::Throttle(seconds)), _) => {
+            Ok(failure(Response::builder().status(429).header(header::RETRY_AFTER, seconds), "slow down".into()))
+        }
         (Some(Fault::HangBefore | Fault::HangAfter), _) => std::future::pending().await,
         (None, Some(response)) if call.is_watch && response.status().is_success() => {
             Ok(response.map(|body| relay_events(Lines::new(body), call.resource, era, shared.watches.subscribe())))
@@ -230,9 +293,8 @@ fn relay_events(
     StreamBody::new(events).boxed_unsync()
 }
 
-fn failure(code: u16) -> Reply {
-    let response = Response::builder().status(code).header(header::CONTENT_TYPE, "application/json");
-    response.body(Full::from(status(code).to_string()).boxed_unsync()).unwrap()
+fn failure(head: http::response::Builder, body: String) -> Reply {
+    head.body(Full::from(body).boxed_unsync()).unwrap()
 }
 
 fn status(code: u16) -> serde_json::Value {

@@ -28,6 +28,14 @@ groups:
           summary: "{{ $labels.job }} rejected its bundle."
           description: The last good rules are still serving. The log line "bundle rejected" gives the file and the line.
 
+      - alert: FiresteelWatchFailing
+        expr: max by (namespace, job, kind) (firesteel_watches_failing) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.job }} cannot watch {{ $labels.kind }}."
+          description: Changes to that kind go unseen. The log line "cannot watch" or "missing rights" gives the cause.
+
       # Retries back off to minutes apart, so the window is wide.
       - alert: FiresteelRuleFailing
         expr: sum by (namespace, job, rule) (increase(firesteel_passes_total{result="error"}[20m])) > 0

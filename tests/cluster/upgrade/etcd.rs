@@ -7,7 +7,6 @@ use std::net::TcpStream;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use regex::Regex;
 use serde_json::{Value, json};
 
 use super::objects::{is_custom, kind_of};
@@ -15,23 +14,17 @@ use crate::harness::{Cluster, name_of, text_at};
 
 /// The API server reads JSON from etcd for every kind, though it writes protobuf for the built-in ones.
 pub fn put(cluster: &Cluster, objects: &[Value]) {
-    let address = client_address(cluster);
+    let address = cluster.etcd_url().trim_start_matches("http://");
     for object in objects {
         let [key, value] = [key_of(object), object.to_string()].map(|text| BASE64_STANDARD.encode(text));
         let body = json!({"key": key, "value": value}).to_string();
         let request = format!("POST /v3/kv/put HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-        let mut stream = TcpStream::connect(&address).unwrap();
+        let mut stream = TcpStream::connect(address).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         assert_eq!(response.split(' ').nth(1), Some("200"), "{response}");
     }
-}
-
-/// etcd logs it at its start: as text up to 3.4, and as JSON since.
-fn client_address(cluster: &Cluster) -> String {
-    let announcement = Regex::new(r"(?i)advertise.client.urls\W+http://(127\.0\.0\.1:\d+)").unwrap();
-    announcement.captures(&cluster.etcd().output()).expect("etcd logs its client URL")[1].to_owned()
 }
 
 fn key_of(object: &Value) -> String {

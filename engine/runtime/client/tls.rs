@@ -1,44 +1,44 @@
-//! Reaches an API server whose certificate is its own authority, as small clusters have. kubectl accepts that, and
+//! TLS as the kubeconfig asks for it.
+//!
+//! The API server of a small cluster often has a certificate that is its own authority. kubectl accepts that, and
 //! rustls by itself does not.
 
-use std::error::Error;
 use std::sync::Arc;
 
+use hyper_rustls::builderstates::WantsProtocols1;
 use hyper_rustls::{FixedServerNameResolver, HttpsConnectorBuilder};
-use hyper_util::client::legacy;
-use hyper_util::rt::{TokioExecutor, TokioTimer};
+use kube::Config;
 use kube::client::ConfigExt;
-use kube::{Client, Config};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{WebPkiServerVerifier, verify_server_name};
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
-use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
-use tower::{BoxError, ServiceBuilder};
+use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use tower::BoxError;
 
-/// kube's own client, unless one of the trusted certificates names the server.
-pub fn client(config: Config) -> Result<Client, Box<dyn Error + Send + Sync>> {
-    let host = config.tls_server_name.as_deref().or(config.cluster_url.host()).unwrap_or_default();
-    let name = ServerName::try_from(host.trim_matches(['[', ']']).to_owned()).ok();
-    let roots: Vec<_> = config.root_cert.iter().flatten().map(|der| CertificateDer::from(der.clone())).collect();
-    let direct = config.proxy_url.is_none() && !config.accept_invalid_certs;
-    let Some(name) = name.filter(|name| direct && roots.iter().any(|root| names(root, name))) else {
-        return Ok(config.try_into()?);
-    };
+pub struct Settings {
+    tls: ClientConfig,
+    name: ServerName<'static>,
+}
 
-    let mut tls = config.rustls_client_config()?;
-    let verifier = Verifier::new(roots, tls.crypto_provider().clone())?;
-    tls.dangerous().set_certificate_verifier(Arc::new(verifier));
-    let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http();
-    let connector = connector.with_server_name_resolver(FixedServerNameResolver::new(name)).enable_http1().build();
-    let service = ServiceBuilder::new()
-        .layer(config.base_uri_layer())
-        .option_layer(config.auth_layer()?)
-        .layer(config.extra_headers_layer()?)
-        .map_err(BoxError::from)
-        .service(legacy::Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(connector));
-    Ok(Client::new(service, config.default_namespace))
+impl Settings {
+    pub fn of(config: &Config) -> Result<Settings, BoxError> {
+        let host = config.tls_server_name.as_deref().or(config.cluster_url.host()).unwrap_or_default();
+        let name = ServerName::try_from(host.trim_matches(['[', ']']).to_owned())?;
+        let roots: Vec<_> = config.root_cert.iter().flatten().map(|der| CertificateDer::from(der.clone())).collect();
+        let mut tls = config.rustls_client_config()?;
+        if !config.accept_invalid_certs && roots.iter().any(|root| names(root, &name)) {
+            let verifier = Verifier::new(roots, tls.crypto_provider().clone())?;
+            tls.dangerous().set_certificate_verifier(Arc::new(verifier));
+        }
+        Ok(Settings { tls, name })
+    }
+
+    pub fn builder(&self) -> HttpsConnectorBuilder<WantsProtocols1> {
+        let builder = HttpsConnectorBuilder::new().with_tls_config(self.tls.clone()).https_or_http();
+        builder.with_server_name_resolver(FixedServerNameResolver::new(self.name.clone()))
+    }
 }
 
 fn names(certificate: &CertificateDer, name: &ServerName) -> bool {

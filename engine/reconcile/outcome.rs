@@ -1,0 +1,70 @@
+//! What came of a pass, and what should follow it.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::{Failure, Wake};
+use crate::data::Tree;
+use crate::script::{Diagnostic, Edit, Refusal, Sample};
+
+#[derive(Default)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub wrote: bool,
+    pub again: Again,
+    pub timer: Timer,
+    /// The other parents whose part of the cache this pass has changed.
+    pub wakes: Vec<Wake>,
+    pub events: Vec<Tree>,
+    /// `None` if the status that they go with was not stored.
+    pub samples: Option<Vec<Sample>>,
+    pub status_changed: bool,
+    pub refusals: Vec<Refusal>,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Debug, Default)]
+pub enum Verdict {
+    #[default]
+    Done,
+    /// There is no such parent, or it is not ours to serve. Its memory can go.
+    Absent,
+    /// Only the parent's metadata could be read.
+    Unreadable(String),
+    /// The rule's own mistake.
+    Failed(Diagnostic),
+    /// The cache was behind.
+    Stale,
+    /// For something to come or go, or for the cache to fill.
+    Waiting(String),
+    Interrupted(Failure),
+}
+
+/// When to run again, however little changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Again {
+    #[default]
+    No,
+    AtOnce,
+    /// Or sooner, if something changes.
+    After(Duration),
+    /// The server has asked for this pause, so no change cuts it short.
+    NotBefore(Duration),
+}
+
+/// What becomes of the rule's own timer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Timer {
+    /// The rule did not get to say.
+    #[default]
+    Unchanged,
+    Cleared,
+    At(Timestamp),
+}
+
+impl Outcome {
+    pub(super) fn absent() -> Outcome {
+        Outcome { verdict: Verdict::Absent, timer: Timer::Cleared, samples: Some(Vec::new()), ..Outcome::default() }
+    }
+}

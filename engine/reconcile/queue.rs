@@ -1,0 +1,227 @@
+//! What to reconcile next: one entry per object, which is never with two workers at once.
+//!
+//! It has no threads and no clock of its own, so the operator and the simulation share it.
+
+mod lanes;
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+pub use lanes::Order;
+use lanes::{Lane, Lanes, Ticket};
+
+use super::{Again, Key, Memory, Outcome, Timer, Verdict};
+
+/// How long changes to observed objects are collected, counted from the first.
+const GATHER: Duration = Duration::from_secs(1);
+/// An object may have a burst of passes that ask to be followed at once; from then on, one per interval.
+const BURST: u32 = 30;
+const INTERVAL: Duration = Duration::from_millis(500);
+
+pub struct Wake {
+    pub key: Key,
+    pub urgency: Urgency,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Urgency {
+    Now,
+    /// It can wait a moment, for other changes of its kind.
+    Gathered,
+    /// Nothing is known to have changed.
+    Sweep,
+}
+
+pub struct Queue {
+    slots: HashMap<Key, Slot>,
+    lanes: Lanes,
+    timers: BTreeSet<(Instant, Key)>,
+    random: fastrand::Rng,
+}
+
+#[derive(Default)]
+struct Slot {
+    phase: Phase,
+    /// Its entry in `timers`: the earliest of the three below.
+    due: Option<Instant>,
+    /// The rule's own timer.
+    alarm: Option<Instant>,
+    /// The end of a back-off.
+    retry: Option<Instant>,
+    /// When the changes that are being gathered are to be looked at.
+    gathering: Option<Instant>,
+    /// When its budget of passes will be whole again.
+    rested: Option<Instant>,
+    memory: Memory,
+}
+
+#[derive(Default, PartialEq)]
+enum Phase {
+    #[default]
+    Idle,
+    Queued {
+        since: Instant,
+        ticket: Ticket,
+    },
+    Running {
+        /// Something has changed since the pass began.
+        woken: bool,
+        /// The pass was started for gathered changes.
+        gathered: bool,
+    },
+    /// Nothing wakes it before its `retry`.
+    Throttled,
+}
+
+pub struct Job {
+    pub key: Key,
+    pub memory: Memory,
+    pub waited: Duration,
+    lane: Lane,
+}
+
+/// Up to half as long again, so that those who failed together do not all try again together.
+pub fn jittered(pause: Duration, random: &mut fastrand::Rng) -> Duration {
+    pause.mul_f64(1.0 + random.f64() / 2.0)
+}
+
+impl Queue {
+    pub fn new(order: Order, random: fastrand::Rng) -> Queue {
+        Queue { slots: HashMap::new(), lanes: Lanes::new(order), timers: BTreeSet::new(), random }
+    }
+
+    pub fn wake(&mut self, Wake { key, urgency }: Wake, now: Instant) {
+        let slot = self.slots.entry(key.clone()).or_default();
+        match (&mut slot.phase, urgency) {
+            (Phase::Throttled, _) => {}
+            (_, Urgency::Gathered) => {
+                slot.gathering.get_or_insert(now + GATHER);
+                self.schedule(&key);
+            }
+            (Phase::Running { woken, .. }, _) => *woken = true,
+            (Phase::Idle, _) => slot.phase = Phase::Queued { since: now, ticket: self.lanes.push(&key, urgency) },
+            // Now that it has changed, it must not wait for the rest of the sweep.
+            (Phase::Queued { ticket, since }, Urgency::Now) if ticket.lane == Lane::Sweep => {
+                self.lanes.remove(ticket);
+                (*ticket, *since) = (self.lanes.push(&key, urgency), now);
+            }
+            (Phase::Queued { .. }, _) => {}
+        }
+    }
+
+    /// Brings a slot's entry in `timers` up to date.
+    fn schedule(&mut self, key: &Key) {
+        let Some(slot) = self.slots.get_mut(key) else { return };
+        let due = match slot.phase {
+            Phase::Running { .. } => None,
+            Phase::Throttled => slot.retry,
+            Phase::Idle | Phase::Queued { .. } => [slot.alarm, slot.retry, slot.gathering].into_iter().flatten().min(),
+        };
+        if let Some(old) = std::mem::replace(&mut slot.due, due) {
+            self.timers.remove(&(old, key.clone()));
+        }
+        self.timers.extend(due.map(|due| (due, key.clone())));
+    }
+
+    /// Queues what is due.
+    pub fn fire_timers(&mut self, now: Instant) {
+        while let Some((_, key)) = self.timers.first().filter(|(due, _)| *due <= now).cloned() {
+            self.end_wait(key, now);
+        }
+    }
+
+    /// Queues an object without waiting for its time to come.
+    pub fn end_wait(&mut self, key: Key, now: Instant) {
+        let Some(slot) = self.slots.get_mut(&key) else { return };
+        if let Some(due) = slot.due.take() {
+            self.timers.remove(&(due, key.clone()));
+        }
+        if slot.phase == Phase::Throttled {
+            slot.phase = Phase::Idle;
+        }
+        self.wake(Wake { key, urgency: Urgency::Now }, now);
+    }
+
+    pub fn start_next(&mut self, now: Instant) -> Option<Job> {
+        let (lane, key) = self.lanes.pop()?;
+        let slot = self.slots.get_mut(&key)?;
+        let waited = if let Phase::Queued { since, .. } = slot.phase { now - since } else { Duration::ZERO };
+        slot.phase = Phase::Running { woken: false, gathered: slot.gathering.take().is_some() };
+        slot.alarm.take_if(|alarm| *alarm <= now);
+        slot.retry = None;
+        let memory = std::mem::take(&mut slot.memory);
+        self.schedule(&key);
+        Some(Job { key, memory, waited, lane })
+    }
+
+    /// `now` and `time` are the same moment, on the monotonic clock and on the one that rules read.
+    pub fn finish(&mut self, Job { key, memory, lane, .. }: Job, outcome: &Outcome, now: Instant, time: Timestamp) {
+        self.lanes.finished(&lane);
+        let Some(slot) = self.slots.get_mut(&key) else { return };
+        let Phase::Running { woken, gathered } = std::mem::take(&mut slot.phase) else { return };
+        slot.memory = memory;
+        match outcome.timer {
+            Timer::Unchanged => {}
+            Timer::Cleared => slot.alarm = None,
+            Timer::At(at) => slot.alarm = Some(now + Duration::try_from(at.duration_since(time)).unwrap_or_default()),
+        }
+        // Amid a stream of observed changes, the next pass would write the status again. It waits for the next gathering.
+        let is_streaming = gathered && outcome.status_changed && slot.gathering.is_some();
+        match outcome.again {
+            Again::NotBefore(pause) => {
+                (slot.phase, slot.retry) = (Phase::Throttled, Some(now + jittered(pause, &mut self.random)));
+            }
+            _ if is_streaming => {}
+            Again::AtOnce => {
+                let rested = *slot.rested.insert(slot.rested.map_or(now, |rested| rested.max(now)) + INTERVAL);
+                if rested > now + INTERVAL * BURST {
+                    (slot.phase, slot.retry) = (Phase::Throttled, Some(now + INTERVAL));
+                } else {
+                    slot.phase = Phase::Queued { since: now, ticket: self.lanes.push_follow_up(&key) };
+                }
+            }
+            _ if woken => slot.phase = Phase::Queued { since: now, ticket: self.lanes.push(&key, Urgency::Now) },
+            Again::After(pause) => slot.retry = Some(now + jittered(pause, &mut self.random)),
+            Again::No if matches!(outcome.verdict, Verdict::Absent) && slot.gathering.is_none() => {
+                self.slots.remove(&key);
+            }
+            Again::No => {}
+        }
+        self.schedule(&key);
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        self.timers.first().map(|(due, _)| *due)
+    }
+
+    /// The earliest of the rules' own timers.
+    pub fn next_alarm(&self) -> Option<Instant> {
+        self.slots.values().filter_map(|slot| slot.alarm).min()
+    }
+
+    /// The objects that are waiting out a back-off, in the order of their names.
+    pub fn backing_off(&self) -> BTreeSet<Key> {
+        self.slots.iter().filter(|(_, slot)| slot.retry.is_some()).map(|(key, _)| key.clone()).collect()
+    }
+
+    /// Every object that has had a pass and has not been found absent since.
+    pub fn known(&self) -> Vec<Key> {
+        self.slots.keys().cloned().collect()
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.lanes.next_turn().is_some()
+    }
+
+    pub fn depth(&self) -> usize {
+        self.lanes.waiting()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.lanes.running() > 0
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,148 @@
+//! Keeps one stream of a store in step with the server: which request comes next, and what each answer means.
+//!
+//! ```text
+//! list ──► watch ──► ends in good order ──► watch again, from the version reached
+//!  ▲         │
+//!  └─ pause ◄┴─ fails
+//! ```
+//!
+//! It does no I/O, so the real watches and the simulated ones share it.
+
+use std::mem::discriminant;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::store::Item;
+use super::{ApiError, Availability, Namespaces, Store, Stream, Wake};
+use crate::data::Tree;
+
+const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+
+pub struct Reflector {
+    pub store: Arc<Store>,
+    pub stream: Stream,
+    /// Where the next watch starts. With `None`, a list comes first.
+    version: Option<u64>,
+    has_listed: bool,
+    /// Requests that have failed since a watch last ran well.
+    failures: u32,
+}
+
+pub enum Request {
+    List,
+    Watch { from: u64 },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum WatchEvent {
+    /// Added or modified.
+    Changed,
+    Deleted,
+    Bookmark,
+}
+
+/// What the rules should hear of.
+pub enum Notice {
+    Changed(Vec<Wake>),
+    /// The store has become usable there, or has ceased to be. All who read it must look again.
+    Availability(Arc<Store>, Namespaces),
+}
+
+impl Reflector {
+    /// One for each of a store's selectors in each of these.
+    pub fn all(store: &Arc<Store>, namespaces: &[Namespaces]) -> Vec<Reflector> {
+        let streams = namespaces.iter().flat_map(|namespaces| {
+            (0..store.watch.selectors.len()).map(|selector| Stream { namespaces: namespaces.clone(), selector })
+        });
+        streams.map(|stream| Reflector::new(store, stream)).collect()
+    }
+
+    fn new(store: &Arc<Store>, stream: Stream) -> Reflector {
+        store.set_availability(&stream, Availability::Filling);
+        Reflector { store: store.clone(), stream, version: None, has_listed: false, failures: 0 }
+    }
+
+    /// Call this just before sending the request.
+    pub fn next_request(&self) -> Request {
+        match self.version {
+            Some(from) => Request::Watch { from },
+            None => {
+                self.store.expect_list(&self.stream);
+                Request::List
+            }
+        }
+    }
+
+    pub fn start_afresh(&mut self) {
+        self.version = None;
+    }
+
+    pub fn listed(&mut self, items: Vec<Item>, version: u64) -> Option<Notice> {
+        self.version = Some(version);
+        let wakes = self.store.listed(&self.stream, items, version);
+        // Nothing in a first list has just changed. It is left to the sweep that follows once the store is usable.
+        std::mem::replace(&mut self.has_listed, true).then_some(Notice::Changed(wakes))
+    }
+
+    pub fn watch_opened(&mut self) -> Option<Notice> {
+        self.enter(Availability::Full)
+    }
+
+    /// For a watch that has stayed open for a while. One that opens and fails at once, again and again, is in trouble.
+    pub fn watch_was_steady(&mut self) {
+        self.failures = 0;
+    }
+
+    pub fn seen(&mut self, event: WatchEvent, object: &Tree) -> Option<Notice> {
+        self.version = Some(object.version());
+        let changed = || Notice::Changed(self.store.seen(&self.stream, object, event == WatchEvent::Deleted));
+        (event != WatchEvent::Bookmark).then(changed)
+    }
+
+    /// Rules do not wait long for the first list of a kind that they can do without.
+    pub fn list_is_slow(&mut self) -> Option<Notice> {
+        if self.has_listed || !self.store.watch.optional {
+            return None;
+        }
+        self.enter(Availability::Failing("the API server is slow to answer".into()))
+    }
+
+    pub fn failed(&mut self, error: &ApiError) -> Vec<Notice> {
+        self.failures += 1;
+        // A server that comes back may have been restored from a backup. It would then accept a watch from a version
+        // that it has yet to reach, and send nothing. Only a server that is throttling us is sure to be the same.
+        if !matches!(error, ApiError::Http { code: 429, .. } | ApiError::Status { code: 429, .. }) {
+            self.start_afresh();
+        }
+        let mut notices = Vec::new();
+        let availability = match error {
+            ApiError::KindMissing(_) => {
+                self.has_listed = false;
+                notices.push(Notice::Changed(self.store.clear(&self.stream)));
+                Availability::Missing(error.to_string())
+            }
+            ApiError::Status { code: 403, message, .. } => Availability::Denied(message.clone()),
+            // Watches expire and connections break in the usual course of things.
+            _ if self.failures == 1 => return notices,
+            _ => self.in_trouble(error.to_string()),
+        };
+        notices.extend(self.enter(availability));
+        notices
+    }
+
+    /// How long to wait after a failure.
+    pub fn pause(&self, error: &ApiError) -> Duration {
+        let back_off = (Duration::from_millis(25) * 2u32.pow(self.failures.min(10))).min(LONGEST_PAUSE);
+        back_off.max(error.retry_after().unwrap_or_default())
+    }
+
+    fn in_trouble(&self, why: String) -> Availability {
+        if self.has_listed { Availability::Behind(why) } else { Availability::Failing(why) }
+    }
+
+    fn enter(&mut self, new: Availability) -> Option<Notice> {
+        let old = self.store.set_availability(&self.stream, new.clone())?;
+        let is_alike = discriminant(&old) == discriminant(&new) || (old.is_listed() && new.is_listed());
+        (!is_alike).then(|| Notice::Availability(self.store.clone(), self.stream.namespaces.clone()))
+    }
+}
