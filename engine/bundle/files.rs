@@ -12,6 +12,7 @@ use crate::script::{Diagnostic, Files};
 pub const SETTINGS: &str = "settings.yaml";
 pub const APPROVED: &str = "approved";
 pub const FOLDERS: [&str; 4] = ["rules", "templates", "policies", "tests"];
+const VOLUME_LINK: &str = "..data";
 
 pub fn built_in() -> Files {
     static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -25,6 +26,32 @@ pub fn built_in() -> Files {
 
 pub fn packs(files: &Files) -> Vec<&str> {
     files.keys().filter_map(|path| path.strip_prefix("rules/")?.strip_suffix("/pack.yaml")).collect()
+}
+
+/// The pack, or the folder of shared modules, that a file under `rules/` or `templates/` belongs to.
+pub fn pack_of(path: &str) -> Option<&str> {
+    let inner = path.strip_prefix("rules/").or_else(|| path.strip_prefix("templates/"))?;
+    inner.split('/').next()
+}
+
+pub fn is_policy(path: &str) -> bool {
+    matches!(steps(path)[..], ["policies", name] if name.ends_with(".rhai"))
+}
+
+pub fn is_scenario(path: &str) -> bool {
+    matches!(steps(path)[..], ["tests", name] | ["rules", _, "tests", name] if is_yaml(name))
+}
+
+pub fn is_sample(path: &str) -> bool {
+    matches!(steps(path)[..], ["rules", _, "samples", name] if is_yaml(name))
+}
+
+fn steps(path: &str) -> Vec<&str> {
+    path.split('/').collect()
+}
+
+fn is_yaml(name: &str) -> bool {
+    name.ends_with(".yaml") || name.ends_with(".yml")
 }
 
 /// What `firesteel init` writes.
@@ -53,11 +80,14 @@ fn belongs(path: &str) -> bool {
     }
 }
 
-/// Lays each folder over the one before: file by file, but settings key by key.
 pub fn read(folders: &[PathBuf]) -> Result<Files, Diagnostic> {
+    overlay(folders.iter().map(|folder| read_folder(folder)).collect::<Result<_, _>>()?)
+}
+
+/// Lays each folder's files over those before: file by file, but settings key by key.
+pub fn overlay(layers: Vec<Files>) -> Result<Files, Diagnostic> {
     let mut files = Files::new();
-    for folder in folders {
-        let mut layer = read_folder(folder)?;
+    for mut layer in layers {
         if let (Some(under), Some(over)) = (files.get(SETTINGS), layer.get_mut(SETTINGS)) {
             let parse =
                 |text| yaml::document(text, Repeats::Refused).map_err(|error| Diagnostic::of_yaml(SETTINGS, error));
@@ -69,10 +99,15 @@ pub fn read(folders: &[PathBuf]) -> Result<Files, Diagnostic> {
     Ok(files)
 }
 
-fn read_folder(folder: &Path) -> Result<Files, Diagnostic> {
+/// Whether the kubelet fills this folder from a ConfigMap.
+pub fn is_volume(folder: &Path) -> bool {
+    folder.join(VOLUME_LINK).is_symlink()
+}
+
+pub fn read_folder(folder: &Path) -> Result<Files, Diagnostic> {
     loop {
         // A ConfigMap volume swaps this link. Reading through one target of it keeps two versions from mixing.
-        let version = || folder.join("..data").canonicalize().unwrap_or_else(|_| folder.into());
+        let version = || folder.join(VOLUME_LINK).canonicalize().unwrap_or_else(|_| folder.into());
         let root = version();
         let mut files = Files::new();
         let walked = walk(&root, "", &mut files);

@@ -2,6 +2,7 @@
 
 mod crds;
 pub mod files;
+mod overridden;
 mod pack;
 mod rule;
 mod settings;
@@ -117,7 +118,7 @@ impl Bundle {
         self.packs.iter().filter(|pack| pack.enabled)
     }
 
-    /// Whether the site accepts this bundle's deletes and relaunches.
+    /// Whether the site accepts the harm that the gate finds in this bundle.
     pub fn is_approved(&self) -> bool {
         self.site.get(files::APPROVED).is_some_and(|text| text.split_whitespace().any(|word| word == self.digest))
     }

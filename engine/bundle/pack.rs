@@ -19,6 +19,15 @@ pub struct Pack {
     pub rules: Vec<Arc<Rule>>,
     /// RBAC rules beyond those that the kinds imply.
     pub rbac: Vec<Tree>,
+    /// The names of its scenarios that the site means to contradict.
+    pub skipped: Vec<String>,
+}
+
+impl Pack {
+    /// The path of its `pack.yaml`.
+    pub fn declaration(&self) -> String {
+        format!("rules/{}/pack.yaml", self.name)
+    }
 }
 
 #[derive(Deserialize)]
@@ -96,6 +105,9 @@ struct MetricEntry {
     buckets: Vec<f64>,
 }
 
+/// A setting that every pack has, whether its `pack.yaml` declares it or not.
+const SKIP_SCENARIOS: &str = "skipScenarios";
+
 const IDENTITY: &[&str] =
     &["apiVersion", "kind", "metadata.name", "metadata.namespace", "metadata.uid", "metadata.deletionTimestamp"];
 const RELATIONS: &[&str] = &[
@@ -122,14 +134,10 @@ pub fn load_all(
         }
     }
     // Every pack starts out enabled here, so that a false can only be the site's own word.
-    let defaults =
-        documents.iter().map(|(name, (_, document))| (*name, document["settings"].with("enabled", true))).collect();
+    let all_enabled = documents.iter().map(|(name, (_, document))| (*name, defaults(document).with("enabled", true)));
     let resolve = |defaults| settings::resolve(&defaults, files, overrides).map_err(|mistake| vec![mistake]);
-    let wanted = resolve(defaults)?;
-    let enabled = |document: &Tree| document["settings"]["enabled"] != Tree::Bool(false);
-    let settings = resolve(
-        documents.iter().map(|(name, (_, doc))| (*name, doc["settings"].with("enabled", enabled(doc)))).collect(),
-    )?;
+    let wanted = resolve(all_enabled.collect())?;
+    let settings = resolve(documents.iter().map(|(name, (_, document))| (*name, defaults(document))).collect())?;
 
     let (mut packs, mut mistakes) = (Vec::new(), Vec::new());
     for (name, (path, document)) in &documents {
@@ -143,6 +151,13 @@ pub fn load_all(
     if mistakes.is_empty() { Ok(packs) } else { Err(mistakes) }
 }
 
+/// The settings that a `pack.yaml` declares, and those that every pack has.
+fn defaults(document: &Tree) -> Tree {
+    let declared = &document["settings"];
+    let skipped = declared.get(SKIP_SCENARIOS).cloned().unwrap_or_else(|| Vec::new().into());
+    declared.with("enabled", declared["enabled"] != Tree::Bool(false)).with(SKIP_SCENARIOS, skipped)
+}
+
 fn clashing_metrics(packs: &[Pack]) -> Option<Diagnostic> {
     let mut seen = BTreeMap::new();
     let mut metrics = packs
@@ -151,7 +166,7 @@ fn clashing_metrics(packs: &[Pack]) -> Option<Diagnostic> {
     let (pack, metric) =
         metrics.find(|(_, metric)| *seen.entry(&metric.exposed).or_insert(metric.type_) != metric.type_)?;
     let message = format!("the metric {} is declared elsewhere with another type", metric.exposed);
-    Some(Diagnostic::in_file(&format!("rules/{}/pack.yaml", pack.name), message))
+    Some(Diagnostic::in_file(&pack.declaration(), message))
 }
 
 struct Reader<'a> {
@@ -193,6 +208,7 @@ impl Reader<'_> {
             declined,
             rules,
             rbac: file.rbac,
+            skipped: self.settings[SKIP_SCENARIOS].items().iter().map(Tree::plain).collect(),
         })
     }
 
@@ -234,7 +250,8 @@ impl Reader<'_> {
             lookups: section("lookups", &entry.lookups, &|_| Tie::Lookup)?,
             metrics: entry.metrics.iter().map(|metric| self.metric(metric)).collect::<Result<_, _>>()?,
             component: entry.component.clone().unwrap_or_else(|| "firesteel".into()),
-            settings: self.settings.clone(),
+            // A rule may hash or print its settings, and skipping a scenario must not change what it does.
+            settings: self.settings.without(SKIP_SCENARIOS),
             id,
             file,
             parent,

@@ -81,6 +81,11 @@ pub enum MetricType {
 }
 
 impl Rule {
+    /// Whether an object would be one of this rule's parents.
+    pub fn serves(&self, object: &Tree) -> bool {
+        self.parent.kind.covers(object) && self.parent.selector_of(object).is_some()
+    }
+
     pub fn watches(&self) -> impl Iterator<Item = &Watch> {
         let declared = self.children.iter().chain(&self.observes).chain(&self.lookups);
         [&self.parent].into_iter().chain(declared.filter(|declared| declared.active).map(|declared| &declared.watch))

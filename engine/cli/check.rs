@@ -1,8 +1,11 @@
 //! `firesteel check`
 
+use std::sync::Arc;
+
 use super::load::BundleArgs;
 use super::{Ending, output};
-use crate::sim::Suite;
+use crate::bundle::Bundle;
+use crate::sim::{Suite, unknown_skips};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,9 +16,19 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Ending> {
     let bundle = args.bundle.load()?;
     let scenarios = Suite::collect(&bundle, args.bundle.folders.is_empty())?.0.len();
+    warn_of_unknown_skips(&bundle);
     let (packs, policies) = (bundle.packs.len(), bundle.scripts.policies.len());
     output::result(&format!(
         "bundle {} is sound (packs: {packs}, policies: {policies}, scenarios: {scenarios})\n",
         bundle.digest
     ))
+}
+
+/// Not a mistake, since an upgrade may have renamed the scenario.
+pub fn warn_of_unknown_skips(bundle: &Arc<Bundle>) {
+    for pack in &bundle.packs {
+        for name in unknown_skips(bundle, pack) {
+            output::warning(format_args!("{}.skipScenarios: the pack has no scenario \"{name}\"", pack.name));
+        }
+    }
 }

@@ -11,7 +11,7 @@ use super::{Ending, explain, output};
 use crate::data::{APPLIED, Kind, PIN, Tree, yaml};
 use crate::reconcile::{Availability, Cluster};
 use crate::runtime::{RealCluster, Watches};
-use crate::sim::{Written, replay};
+use crate::sim::{Copies, Replay, Written};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,15 +45,19 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
     let (now, mut changed, mut failures) = (Timestamp::now(), false, 0);
     for key in reconciler.rules.iter().flat_map(|bound| bound.parents.keys()) {
         let subject = explain::subject(&reconciler, &key);
-        let (as_is, as_new) = (replay(&reconciler, &key, false, now), replay(&reconciler, &key, true, now));
-        if let Some(failure) = as_is.failure.or(as_new.failure.map(|failure| format!("taken as new: {failure}"))) {
+        let mut copies = Copies::default();
+        let as_is = Replay::as_is(&reconciler, &key, &mut copies, now).unwrap_or_default();
+        let as_new = Replay::as_new(&reconciler, &key, &mut copies, now).unwrap_or_default();
+        if let Some(failure) = as_is.failure().or(as_new.failure().map(|failure| format!("taken as new: {failure}"))) {
             output::error(format_args!("{subject}: {failure}"));
             failures += 1;
-        } else if let Some(refusal) = as_new.refusals.first() {
+        } else if let Some(refusal) = as_new.at_once.refusals.first() {
             output::warning(format_args!("{subject} would be refused if it were new: {}", refusal.message));
         }
         let mut by_object: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        as_is.writes.iter().for_each(|write| by_object.entry(write.subject.title()).or_default().push(write));
+        for write in &as_is.at_once.writes {
+            by_object.entry(write.subject.title()).or_default().push(write);
+        }
         for (title, writes) in by_object {
             let (before, after) = change(&cluster, &writes)?;
             let diff = yaml::diff(

@@ -1,173 +1,87 @@
-//! What a compiled bundle must pass before it goes live: its own tests, and a replay beside the old one.
+//! What a compiled bundle must pass before it goes live.
+//!
+//! ```text
+//! own tests → overridden packs' scenarios → rules that would stop → replays of objects and samples → approval
+//! ```
+//!
+//! After its own tests, a bundle answers only for what the live one does not do too, so an upgrade rejects nothing.
 
-use std::collections::HashSet;
+mod harm;
+mod rejection;
+mod replays;
+mod samples;
+mod scenarios;
+mod selection;
+mod unserved;
+
 use std::sync::Arc;
-use std::time::Duration;
 
-use jiff::Timestamp;
-use parking_lot::Mutex;
+pub use harm::Harm;
+pub use rejection::Rejection;
+pub use scenarios::{PackScenarios, own_tests};
+pub use unserved::{has_rule_for, is_idle};
 
-use crate::bundle::Bundle;
-use crate::data::Tree;
-use crate::reconcile::{Availability, Bound, Key, Reconciler};
-use crate::sim::{Faults, Replay, Suite, replay};
+use crate::bundle::{Bundle, Watch};
+use crate::data::{Kind, intern};
+use crate::reconcile::{Availability, Bound, Reconciler};
 
-/// Up to this many objects, all are replayed.
-const BOUND: usize = 200;
-/// Past the bound, this many differently shaped specs still get in.
-const SHAPES: usize = 400;
-const SECOND_LOOKS: usize = 3;
-/// How many deletes and relaunches a rejection lists.
-const NAMED_HARMS: usize = 3;
-
-pub fn test(bundle: &Arc<Bundle>) -> Result<(), String> {
-    let suite = Suite::collect(bundle, false).map_err(|invalid| invalid.to_string())?;
-    let failure = Mutex::new(None);
-    suite.run(&Faults::None, 1, |scenario, result| {
-        if let Err(error) = result {
-            failure.lock().get_or_insert(format!("the test \"{}\" failed: {error}", scenario.name));
-        }
-    });
-    failure.into_inner().map_or(Ok(()), Err)
-}
-
-pub fn compare(old: &Reconciler, new: &Reconciler) -> Result<(), String> {
+/// `harms` are those that were found before the bundle was compiled. One approval covers them and the ones found here.
+pub fn compare(old: &Reconciler, new: &Reconciler, mut harms: Vec<Harm>) -> Result<(), Rejection> {
     for namespace in [""].into_iter().chain(new.scope.namespaces.iter().map(String::as_str)) {
         no_rule_stops(old, new, namespace)?;
     }
-    let now = Timestamp::now();
-    let (mut harms, mut refusals) = (Vec::new(), Vec::new());
-    for (key, parent) in sample(new) {
-        for as_new in [false, true] {
-            let after = replay(new, &key, as_new, now);
-            let refusal = after.refusals.first().filter(|_| as_new);
-            refusals.extend(refusal.map(|refusal| format!("{}: {}", parent.title(), refusal.message)));
-            let mut found = objection(old, &key, &parent, as_new, now, &after);
-            // The cache moves on between two replays, so the old bundle may just have done what only the new one
-            // seemed to do. A real difference is still there a moment later.
-            for _ in 0..SECOND_LOOKS {
-                if found.is_some() && harms.len() < NAMED_HARMS {
-                    std::thread::sleep(Duration::from_millis(20));
-                    let again = objection(old, &key, &parent, as_new, now, &replay(new, &key, as_new, now));
-                    found.take_if(|found| Some(&*found) != again.as_ref());
-                }
-            }
-            match found {
-                Some(Objection::Failure(failure)) => return Err(failure),
-                Some(Objection::Harm(harm)) => harms.push(harm),
-                None => {}
-            }
-        }
-    }
-    if let Some(first) = refusals.first() {
-        tracing::warn!(
-            digest = new.bundle.digest,
-            count = refusals.len(),
-            first,
-            "the bundle would refuse these objects if they were new"
-        );
-    }
-    if harms.is_empty() || new.bundle.is_approved() {
-        return Ok(());
-    }
-    let more =
-        if harms.len() > NAMED_HARMS { format!(", and {} more", harms.len() - NAMED_HARMS) } else { String::new() };
-    harms.truncate(NAMED_HARMS);
-    Err(format!(
-        "it would {}{more}; to accept that, put {} in the bundle's file `approved`",
-        harms.join(", "),
-        new.bundle.digest
-    ))
+    harms.extend(unserved::harms(old, new));
+    harms.extend(replays::harms(old, new)?);
+    harms.extend(samples::harm(old, new));
+    require_approval(&new.bundle, harms)
 }
 
-/// For want of a kind or a right that only the new bundle needs.
-fn no_rule_stops(old: &Reconciler, new: &Reconciler, namespace: &str) -> Result<(), String> {
-    let runs = |bound: &&Arc<Bound>| old.bound(&bound.rule.id).is_some_and(|bound| old.is_ready(bound, namespace));
+pub fn require_approval(bundle: &Bundle, harms: Vec<Harm>) -> Result<(), Rejection> {
+    if harms.is_empty() || bundle.is_approved() {
+        Ok(())
+    } else {
+        Err(Rejection::NeedsApproval { harms, digest: bundle.digest.clone() })
+    }
+}
+
+/// With no live bundle to compare with, a failed sample or pack scenario may be one that the site has long lived with.
+pub fn warn_of_failures(first: &Reconciler) {
+    scenarios::warn_of_failures(&first.bundle);
+    samples::warn_of_failures(first);
+}
+
+/// Fails if a rule that runs now would stop, for want of a kind or a right that only the new bundle needs.
+fn no_rule_stops(old: &Reconciler, new: &Reconciler, namespace: &str) -> Result<(), Rejection> {
+    let runs = |bound: &&Arc<Bound>| predecessor(old, new, bound).is_some_and(|bound| old.is_ready(bound, namespace));
     for bound in new.rules.iter().filter(runs) {
         for store in new.stores_of(bound).filter(|store| !store.is_usable(namespace)) {
             if let Availability::Missing(why) | Availability::Denied(why) = store.availability(namespace) {
-                return Err(format!("{} would stop: {why}", bound.rule.id));
+                return Err(Rejection::RuleWouldStop { rule: bound.rule.id.clone(), why });
             }
         }
     }
     Ok(())
 }
 
-#[derive(PartialEq)]
-enum Objection {
-    Failure(String),
-    /// One that the site can approve.
-    Harm(String),
+/// The old rule that `bound` carries on from: its namesake or, after a renaming, a rule for the same kind that is gone.
+fn predecessor<'a>(old: &'a Reconciler, new: &Reconciler, bound: &Bound) -> Option<&'a Arc<Bound>> {
+    let has_same_kind = |other: &&Arc<Bound>| is_same_kind(&other.rule.parent.kind, &bound.rule.parent.kind);
+    let is_gone = |other: &&Arc<Bound>| new.bound(&other.rule.id).filter(has_same_kind).is_none();
+    old.bound(&bound.rule.id).filter(has_same_kind).or_else(|| old.rules.iter().filter(has_same_kind).find(is_gone))
 }
 
-/// What is wrong with the new bundle's replay, `after`, that is not wrong with the old one's.
-fn objection(
-    old: &Reconciler,
-    key: &Key,
-    parent: &Tree,
-    as_new: bool,
-    now: Timestamp,
-    after: &Replay,
-) -> Option<Objection> {
-    let disturbs = !as_new && after.writes.iter().any(|write| write.verb == "delete" || write.is_creation());
-    if after.failure.is_none() && !disturbs {
-        return None;
-    }
-    let before = replay(old, key, as_new, now);
-    if let (Some(failure), None) = (&after.failure, &before.failure) {
-        let how = if as_new { ", taken as new" } else { "" };
-        return Some(Objection::Failure(format!("{failure} (on {}{how})", parent.title())));
-    }
-    // What was failing or refused has been waiting for this very change.
-    let was_served = old.bound(&key.rule).is_some() && before.failure.is_none() && before.refusals.is_empty();
-    harm(parent, &before, after, was_served).filter(|_| disturbs).map(Objection::Harm)
+/// In any version.
+fn is_same_kind(a: &Kind, b: &Kind) -> bool {
+    a.name == b.name && a.group() == b.group()
 }
 
-/// A delete or a relaunch that only the new bundle makes.
-fn harm(parent: &Tree, before: &Replay, after: &Replay, was_served: bool) -> Option<String> {
-    let deletes = |replay: &Replay, uid: &str| {
-        replay.writes.iter().any(|write| write.verb == "delete" && write.subject.uid() == uid)
-    };
-    let launches = |replay: &Replay| {
-        replay.writes.iter().find(|write| write.is_creation() && write.after.is_held()).map(|write| write.after.title())
-    };
-    let doomed = after.writes.iter().find(|write| write.verb == "delete" && !deletes(before, write.subject.uid()));
-    let relaunched =
-        launches(after).filter(|_| was_served && launches(before).is_none() && !parent["status"].is_empty());
-    doomed
-        .map(|write| format!("delete {}", write.subject.title()))
-        .or(relaunched.map(|child| format!("relaunch {} as {child}", parent.title())))
-}
-
-/// Every parent or, past the bound, enough to cover each rule's states and namespaces, and many shapes of spec.
-fn sample(reconciler: &Reconciler) -> Vec<(Key, Tree)> {
-    let (mut chosen, mut others) = (Vec::new(), Vec::new());
-    let (mut states, mut namespaces, mut shapes) = (HashSet::new(), HashSet::new(), HashSet::new());
-    for bound in &reconciler.rules {
-        for key in bound.parents.keys() {
-            let Some(parent) = bound.parents.get(&key.namespace, &key.name) else { continue };
-            let (mut state, mut shape) = (key.rule.to_string(), key.rule.to_string());
-            outline(&parent["status"], &mut |field, value| {
-                if ["state", "phase", "type", "status"].contains(&field) {
-                    state += value.str();
-                }
-            });
-            outline(&parent.without("status"), &mut |field, _| shape += field);
-            let is_novel = states.insert(state) | namespaces.insert((key.rule.clone(), key.namespace.clone()));
-            if is_novel | (shapes.len() < SHAPES && shapes.insert(shape)) { &mut chosen } else { &mut others }
-                .push((key, parent));
-        }
-    }
-    let room = BOUND.saturating_sub(chosen.len());
-    let stride = (others.len() / room.max(1)).max(1);
-    chosen.extend(others.into_iter().step_by(stride).take(room));
-    chosen
-}
-
-fn outline(value: &Tree, visit: &mut impl FnMut(&str, &Tree)) {
-    for (field, inner) in value.entries() {
-        visit(field, inner);
-        outline(inner, visit);
-    }
-    value.items().iter().for_each(|item| outline(item, visit));
+/// Under a namespace selector the cache has the objects of every namespace, other shards' too.
+fn is_in_scope(reconciler: &Reconciler, namespace: &str) -> bool {
+    let scope = &reconciler.scope;
+    let Some(selector) = &scope.selector else { return true };
+    let stored =
+        reconciler.stores.get(&Watch::namespaces()).and_then(|store| store.get(&intern(""), &namespace.into()));
+    namespace.is_empty()
+        || scope.namespaces.iter().any(|listed| listed == namespace)
+        || stored.is_some_and(|stored| selector.matches(stored.meta("labels")))
 }

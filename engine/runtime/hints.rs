@@ -13,8 +13,9 @@ use tokio::sync::Notify;
 const POLL: Duration = Duration::from_secs(1);
 
 pub struct Hints {
+    folders: Vec<PathBuf>,
     signal: Arc<Notify>,
-    _watcher: Option<RecommendedWatcher>,
+    watcher: Option<RecommendedWatcher>,
 }
 
 impl Hints {
@@ -23,17 +24,22 @@ impl Hints {
         let sender = signal.clone();
         // Without the mask, our own reading would be the next hint.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let mut watcher = RecommendedWatcher::new(move |_| sender.notify_one(), config).ok();
-        if let Some(watcher) = &mut watcher {
-            for folder in folders {
-                // Polling covers whatever cannot be watched, such as a folder that does not exist yet.
-                let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
-                for inner in crate::bundle::files::FOLDERS {
-                    let _ = watcher.watch(&folder.join(inner), RecursiveMode::Recursive);
-                }
+        let watcher = RecommendedWatcher::new(move |_| sender.notify_one(), config).ok();
+        let mut hints = Hints { folders: folders.to_vec(), signal, watcher };
+        hints.renew();
+        hints
+    }
+
+    /// Watches the folders that exist now. A watch ends with its folder, and does not pass to a new one of that name.
+    pub fn renew(&mut self) {
+        let Some(watcher) = &mut self.watcher else { return };
+        for folder in &self.folders {
+            // Polling covers whatever cannot be watched, such as a folder that does not exist yet.
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+            for inner in crate::bundle::files::FOLDERS {
+                let _ = watcher.watch(&folder.join(inner), RecursiveMode::Recursive);
             }
         }
-        Hints { signal, _watcher: watcher }
     }
 
     pub async fn next(&self) {

@@ -1,36 +1,45 @@
 //! Decides which bundle is live: at the start, and whenever the files change.
 
+mod lost_files;
+mod mounted;
+mod retired;
+mod start;
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, timeout};
 
+use self::lost_files::lost_files;
+use self::mounted::{Baseline, FileCounts, Mounted, Reading};
+use self::retired::Retired;
+use super::gate::{self, PackScenarios, Rejection};
 use super::hints::Hints;
+use super::last_good::Notes;
 use super::workers::Workers;
-use super::{Api, ApiError, CrdPolicy, Options, Watches, crds, gate};
-use crate::bundle::{self, Bundle, files};
+use super::{Api, ApiError, Options, Watches, crds};
+use crate::bundle::{self, Bundle};
 use crate::reconcile::{Availability, Reconciler, Standing, Wake};
-use crate::script::{Files, STACK_BYTES};
+use crate::script::STACK_BYTES;
 
-/// An editor's save takes several steps. The files must read the same twice, this far apart.
-const QUIET: Duration = Duration::from_millis(40);
 /// The object or the right that stood in a bundle's way may have changed since.
 const SECOND_CHANCE: Duration = Duration::from_secs(60);
 const LISTING: Duration = Duration::from_secs(60);
-
-/// The files, or why they cannot be read.
-type Mounted = Result<Files, String>;
 
 pub struct Supervisor<'a> {
     options: &'a Options,
     api: &'a Arc<Api>,
     workers: &'a Arc<Workers>,
     watches: Watches,
-    /// One that was compiled and tested ahead of the start.
+    /// One that was compiled, and found fit, ahead of the start.
     prepared: Option<Arc<Bundle>>,
-    /// What was last tried, and when.
-    tried: (Mounted, Instant),
+    /// What last went live or was rejected, and when.
+    tried: Option<(Reading, Instant)>,
+    /// How many files each folder gave to the live bundle.
+    counts: FileCounts,
+    pack_scenarios: Arc<PackScenarios>,
+    retired: Retired,
     /// When to try to save the live bundle.
     unsaved: Option<Instant>,
     /// By rule, how its stores stood when its objects were last woken.
@@ -39,11 +48,13 @@ pub struct Supervisor<'a> {
 }
 
 /// Runs scripts away from the async threads, on a stack that is large enough.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Result<T, String> {
+async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Rejection> + Send + 'static,
+) -> Result<T, Rejection> {
     let (sender, receiver) = tokio::sync::oneshot::channel();
     let thread = std::thread::Builder::new().name("gate".into()).stack_size(STACK_BYTES);
-    thread.spawn(move || drop(sender.send(work()))).map_err(|error| error.to_string())?;
-    receiver.await.map_err(|_| "firesteel itself failed; please report this")?
+    thread.spawn(move || drop(sender.send(work()))).map_err(|error| Rejection::NoThread(error.into()))?;
+    receiver.await.map_err(|_| Rejection::Panicked)?
 }
 
 async fn patiently<T>(request: impl AsyncFn() -> Result<T, ApiError>) -> Result<T, ApiError> {
@@ -60,113 +71,91 @@ impl<'a> Supervisor<'a> {
     pub fn new(options: &'a Options, workers: &'a Arc<Workers>) -> Supervisor<'a> {
         let (api, queue) = (&workers.cluster.api, workers.queue.clone());
         let watches = Watches::new(api, options.scope.clone(), move |wakes| queue.wake(wakes, Instant::now()));
-        let tried = (Ok(Files::new()), Instant::now());
         Supervisor {
             options,
             api,
             workers,
             watches,
             prepared: options.built_in.clone(),
-            tried,
+            tried: None,
+            counts: FileCounts::new(),
+            pack_scenarios: Arc::default(),
+            retired: Retired::new(),
             unsaved: None,
             standing: HashMap::new(),
             complaints: HashSet::new(),
         }
     }
 
-    fn read(&self) -> Mounted {
-        files::read(&self.options.folders).map_err(|mistake| mistake.to_string())
-    }
-
-    async fn compile(&mut self, mounted: Mounted, tested: bool) -> Result<Arc<Bundle>, String> {
-        if let Some(prepared) = self.prepared.take_if(|prepared| mounted.as_ref() == Ok(&prepared.site)) {
-            return Ok(prepared);
-        }
-        let overrides = self.options.overrides.clone();
+    async fn compile(&self, mounted: &Mounted) -> Result<Arc<Bundle>, Rejection> {
+        let (files, overrides) = (mounted.files.clone(), self.options.overrides.clone());
         aside(move || {
-            let bundle = Arc::new(Bundle::load(mounted?, &overrides).map_err(|invalid| invalid.to_string())?);
-            if tested { gate::test(&bundle).map(|()| bundle) } else { Ok(bundle) }
+            let bundle = Arc::new(Bundle::load(files, &overrides)?);
+            gate::own_tests(&bundle)?;
+            Ok(bundle)
         })
         .await
     }
 
-    async fn last_good(&self) -> Option<Files> {
-        let last_good = self.options.last_good.as_ref()?;
-        let loaded = patiently(async || last_good.load(self.api).await).await;
-        loaded.inspect_err(|error| tracing::warn!(%error, "cannot read the last good bundle")).ok()?
+    async fn install_crds(&self, bundle: &Bundle) -> Result<(), Rejection> {
+        let install = async || crds::install(self.api, bundle, self.options.crds).await;
+        patiently(install).await.map_err(Rejection::CrdsNotInstalled)
     }
 
-    /// For a standby: fails as [`Supervisor::start`] would, but now and not when it is needed.
-    pub async fn preflight(&mut self) -> Result<(), String> {
-        match self.compile(self.read(), true).await {
-            Err(error) if self.last_good().await.is_none() => return Err(error),
-            compiled => self.prepared = compiled.ok(),
+    /// Puts a reading to the gate, and records the verdict. Gives what is to go live in place of `old`.
+    async fn try_mounted(&mut self, reading: Reading, old: &Arc<Reconciler>) -> Option<Arc<Reconciler>> {
+        let verdict = self.admit(&reading, old).await;
+        if verdict.is_err() {
+            self.watches.keep_only(old);
         }
-        Ok(())
-    }
-
-    /// Makes the mounted bundle live or, failing that, the last good one.
-    pub async fn start(&mut self) -> Result<(), String> {
-        let mounted = self.read();
-        self.tried = (mounted.clone(), Instant::now());
-        let saved = self.last_good().await;
-        let is_known = saved.as_ref() == mounted.as_ref().ok();
-        let fallback = match saved.filter(|_| !is_known) {
-            Some(saved) => self
-                .compile(Ok(saved), false)
-                .await
-                .inspect_err(|error| tracing::warn!(error, "the last good bundle no longer loads"))
-                .ok(),
-            None => None,
-        };
-        let bundle = match &fallback {
-            Some(fallback) => fallback.clone(),
-            None => self.compile(mounted.clone(), !is_known).await?,
-        };
-        self.install_crds(&bundle, self.options.crds).await?;
-        let reconciler = self.watches.start(&bundle);
-        self.watches.filled(&reconciler).await;
-        let mut chosen = reconciler.clone();
-        if fallback.is_some() {
-            match self.admit(mounted, reconciler).await {
-                Ok(admitted) => chosen = admitted,
-                Err(error) => self.reject(&error),
-            }
+        match &verdict {
+            Ok(_) => self.counts = reading.as_ref().map(Mounted::counts).unwrap_or_default(),
+            Err(Rejection::Superseded) => return None,
+            Err(rejection) if !self.was_tried(&reading) => self.reject(&reading, rejection),
+            Err(_) => {}
         }
-        self.prepared = None;
-        self.swap(chosen).await;
-        Ok(())
+        self.tried = Some((reading, Instant::now()));
+        verdict.ok()
     }
 
-    async fn install_crds(&self, bundle: &Bundle, policy: CrdPolicy) -> Result<(), String> {
-        patiently(async || crds::install(self.api, bundle, policy).await)
-            .await
-            .map_err(|error| format!("cannot install the CRDs: {error}"))
+    fn was_tried(&self, reading: &Reading) -> bool {
+        self.tried.as_ref().is_some_and(|(tried, _)| tried == reading)
     }
 
     /// The gate.
-    async fn admit(&mut self, mounted: Mounted, old: Arc<Reconciler>) -> Result<Arc<Reconciler>, String> {
-        let bundle = self.compile(mounted, true).await?;
+    async fn admit(&mut self, reading: &Reading, old: &Arc<Reconciler>) -> Result<Arc<Reconciler>, Rejection> {
+        let mounted = reading.as_ref().map_err(|mistake| Rejection::Unreadable(mistake.clone()))?;
+        let baseline = Baseline { files: &old.bundle.site, counts: &self.counts };
+        let previous = self.tried.as_ref().and_then(|(tried, _)| tried.as_ref().ok());
+        let harms = lost_files(baseline, previous, mounted).into_iter().collect();
+
+        let bundle = self.compile(mounted).await?;
         let new = self.watches.start(&bundle);
-        timeout(LISTING, self.watches.filled(&new))
-            .await
-            .map_err(|_| "its kinds could not be listed within a minute")?;
-        let candidate = new.clone();
+        timeout(LISTING, self.watches.filled(&new)).await.map_err(|_| Rejection::NotListed)?;
         let crds_differ = bundle.enabled_packs().any(|pack| {
             !old.bundle.enabled_packs().any(|known| known.name == pack.name)
                 || !old.bundle.crds.of_pack(&pack.name).eq(bundle.crds.of_pack(&pack.name))
         });
-        aside(move || gate::compare(&old, &candidate)).await?;
+        let (old, candidate, pack_scenarios) = (old.clone(), new.clone(), self.pack_scenarios.clone());
+        aside(move || {
+            pack_scenarios.compare(&old.bundle, &candidate.bundle)?;
+            gate::compare(&old, &candidate, harms)
+        })
+        .await?;
+        // A copy that paused for longer than the folders had to settle may have gone on meanwhile.
+        if Mounted::read(&self.options.folders) != *reading {
+            return Err(Rejection::Superseded);
+        }
         if crds_differ {
-            self.install_crds(&bundle, self.options.crds).await?;
+            self.install_crds(&bundle).await?;
         }
         Ok(new)
     }
 
-    fn reject(&self, error: &str) {
+    fn reject(&self, reading: &Reading, error: &Rejection) {
         let digest =
-            self.tried.0.as_ref().map(|site| bundle::digest(site, &self.options.overrides)).unwrap_or_default();
-        tracing::error!(digest, error, "bundle rejected");
+            reading.as_ref().map(|mounted| bundle::digest(&mounted.files, &self.options.overrides)).unwrap_or_default();
+        tracing::error!(digest, %error, "bundle rejected");
         self.api.telemetry.reloads.with_label_values(&["rejected"]).inc();
         self.api.telemetry.rejected.set(1);
     }
@@ -180,16 +169,23 @@ impl<'a> Supervisor<'a> {
             gone.chain(&new.rules).for_each(|bound| self.workers.queue.sweep(bound.keys(), Instant::now()));
         }
         self.review(&new);
+        self.retired.forget_those_served_by(&new);
         self.unsaved = Some(Instant::now());
         self.save(&new).await;
         tracing::info!(digest = new.bundle.digest, "bundle live");
     }
 
     async fn save(&mut self, live: &Reconciler) {
-        if let (Some(last_good), Some(_)) =
-            (&self.options.last_good, self.unsaved.take_if(|due| *due <= Instant::now()))
-            && let Err(error) = last_good.save(self.api, &live.bundle).await
-        {
+        let (Some(last_good), Some(_)) = (&self.options.last_good, self.unsaved.take_if(|due| *due <= Instant::now()))
+        else {
+            return;
+        };
+        let notes = Notes {
+            counts: self.counts.clone(),
+            packs: live.bundle.enabled_packs().map(|pack| pack.name.clone()).collect(),
+            unreleased: self.retired.unreleased(),
+        };
+        if let Err(error) = last_good.save(self.api, &live.bundle, &notes).await {
             tracing::warn!(%error, "cannot save the last good bundle");
             self.unsaved =
                 Some(Instant::now() + if error.is_passing() { Duration::from_secs(2) } else { SECOND_CHANCE });
@@ -225,13 +221,21 @@ impl<'a> Supervisor<'a> {
     }
 
     pub async fn supervise(&mut self) -> std::convert::Infallible {
-        let hints = Hints::new(&self.options.folders);
+        let mut hints = Hints::new(&self.options.folders);
         let mut changes = self.watches.changes.subscribe();
         loop {
             let live = self.workers.live.read().clone().expect("a bundle has gone live");
             self.review(&live);
+            if self.retired.release(&self.workers.cluster, &self.options.scope).await {
+                self.unsaved = Some(Instant::now());
+            }
             self.save(&live).await;
-            self.reload(live).await;
+            let reading = Mounted::read(&self.options.folders);
+            if self.needs_trying(&reading) {
+                hints.renew();
+                self.reload(reading, &live).await;
+                continue;
+            }
             tokio::select! {
                 () = hints.next() => {}
                 _ = changes.changed() => {}
@@ -239,30 +243,22 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    async fn reload(&mut self, live: Arc<Reconciler>) {
-        let telemetry = &self.api.telemetry;
-        let mounted = self.read();
-        let is_news = mounted != self.tried.0;
-        if !is_news && (telemetry.rejected.get() == 0 || self.tried.1.elapsed() < SECOND_CHANCE) {
+    fn needs_trying(&self, reading: &Reading) -> bool {
+        let is_rejected = self.api.telemetry.rejected.get() == 1;
+        let has_waited = self.tried.as_ref().is_some_and(|(_, when)| when.elapsed() >= SECOND_CHANCE);
+        !self.was_tried(reading) || (is_rejected && has_waited)
+    }
+
+    async fn reload(&mut self, reading: Reading, live: &Arc<Reconciler>) {
+        let baseline = Baseline { files: &live.bundle.site, counts: &self.counts };
+        if !mounted::stays(&self.options.folders, &reading, baseline).await {
             return;
         }
-        sleep(QUIET).await;
-        if self.read() != mounted {
-            return;
-        }
-        self.tried = (mounted.clone(), Instant::now());
-        match self.admit(mounted, live.clone()).await {
-            Ok(admitted) => {
-                telemetry.reloads.with_label_values(&["live"]).inc();
-                telemetry.rejected.set(0);
-                self.swap(admitted).await;
-            }
-            Err(error) => {
-                self.watches.keep_only(&live);
-                if is_news {
-                    self.reject(&error);
-                }
-            }
+        if let Some(admitted) = self.try_mounted(reading, live).await {
+            self.api.telemetry.reloads.with_label_values(&["live"]).inc();
+            self.api.telemetry.rejected.set(0);
+            self.retired.add(live, &admitted);
+            self.swap(admitted).await;
         }
     }
 }

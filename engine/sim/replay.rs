@@ -1,15 +1,30 @@
-//! What a bundle would do to one live object, worked out on a copy of it and all that is tied to it.
+//! What a bundle would do to one object, at once and at its next timer, worked out on a copy of all that is tied to it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::{World, Written};
-use crate::bundle::Tie;
+use crate::bundle::{Rule, Tie, Watch};
 use crate::data::Tree;
-use crate::reconcile::{Key, Reconciler};
+use crate::reconcile::{Key, Reconciler, Scope, Standing, Store};
 use crate::script::{Refusal, Source};
+
+/// A timer that leads to no write, such as one for a Warning, is followed by the next, up to this many.
+const MAX_TIMERS: usize = 5;
 
 #[derive(Default)]
 pub struct Replay {
+    pub at_once: Effects,
+    /// If nothing else happens until the first timer that leads to a write.
+    pub at_timer: Effects,
+    /// When the last timer that was followed is due.
+    pub timer: Option<Timestamp>,
+}
+
+#[derive(Default)]
+pub struct Effects {
     /// A mistake in the bundle: a script's error, a policy's bug, an invalid child, or passes without end.
     pub failure: Option<String>,
     /// The deliberate ones.
@@ -17,45 +32,140 @@ pub struct Replay {
     pub writes: Vec<Written>,
 }
 
-/// With `as_new`, the parent is taken as just created: no status, and no children.
-pub fn replay(live: &Reconciler, key: &Key, as_new: bool, now: Timestamp) -> Replay {
-    let Some(bound) = live.bound(&key.rule).filter(|bound| live.is_ready(bound, &key.namespace)) else {
-        return Replay::default();
-    };
-    let Some(parent) = bound.parents.get(&key.namespace, &key.name) else { return Replay::default() };
-    let borrowed = |watch: &_| live.stores.get(watch).filter(|store| store.watch.tie == Tie::Lookup).cloned();
-    let mut reconciler = Reconciler::new(&live.bundle, [&bound.rule].into_iter(), live.scope.clone(), borrowed);
-    reconciler.subscribes = false;
-    let mut world = World::around(reconciler, now);
-    for (watch, store) in world.reconciler.stores.iter().filter(|(watch, _)| watch.tie != Tie::Lookup) {
-        store.set_standing(live.stores[watch].standing());
+/// What replays of one parent have read from the cache. Replays that share this see the same objects wherever their
+/// bundles watch the same, however the cache moves on between them.
+#[derive(Default)]
+pub struct Copies(HashMap<Watch, Vec<Tree>>);
+
+impl Copies {
+    fn of(&mut self, store: &Store, key: &Key) -> &[Tree] {
+        self.0.entry(store.watch.clone()).or_insert_with(|| match store.watch.tie {
+            Tie::Parent { .. } => store.get(&key.namespace, &key.name).into_iter().collect(),
+            _ => store.tied_to(key),
+        })
+    }
+}
+
+impl Replay {
+    /// A live parent as it stands. `None` if it is gone, or its rule cannot run.
+    pub fn as_is(live: &Reconciler, key: &Key, copies: &mut Copies, now: Timestamp) -> Option<Replay> {
+        let bound = live.bound(&key.rule).filter(|bound| live.is_ready(bound, &key.namespace))?;
+        let mut world = world_for(live, &bound.rule, &key.namespace, now);
+        world.cluster.insert(copies.of(&bound.parents, key).first()?);
+        // Where one object is both, the child has more of its fields, so it goes in last.
+        for store in bound.observed.iter().chain(&bound.children) {
+            for object in copies.of(store, key) {
+                world.cluster.insert(object);
+            }
+        }
+        Some(Replay::of(world).with_created_parents(live))
     }
 
-    if as_new {
-        world.cluster.insert(
-            &parent.without("status").with_meta("deletionTimestamp", Tree::Null).with_meta("creationTimestamp", now),
-        );
-    } else {
-        world.cluster.insert(&parent);
-        // Where one object is both, the child has more of its fields, so it goes in last.
-        for object in bound.observed.iter().chain(&bound.children).flat_map(|store| store.tied_to(key)) {
-            world.cluster.insert(&object);
+    /// A live parent as if it had just been created: with no status, and no children.
+    pub fn as_new(live: &Reconciler, key: &Key, copies: &mut Copies, now: Timestamp) -> Option<Replay> {
+        let bound = live.bound(&key.rule).filter(|bound| live.is_ready(bound, &key.namespace))?;
+        let parent = copies.of(&bound.parents, key).first()?;
+        let parent = parent.without("status").with_meta("deletionTimestamp", Tree::Null);
+        let mut world = world_for(live, &bound.rule, &key.namespace, now);
+        world.cluster.insert(&parent.with_meta("creationTimestamp", now));
+        Some(Replay::of(world).with_created_parents(live))
+    }
+
+    /// The first failure of any rule that serves `sample`, an object that is not on the cluster.
+    pub fn failure_on_sample(live: &Reconciler, sample: &Tree, now: Timestamp) -> Option<String> {
+        Replay::of_new_object(live, sample, now).find_map(|replay| replay.with_created_parents(live).failure())
+    }
+
+    pub fn failure(&self) -> Option<String> {
+        let at_timer = self.at_timer.failure.as_ref().zip(self.timer);
+        let at_timer = at_timer.map(|(failure, timer)| format!("at its timer, {timer:.0}: {failure}"));
+        self.at_once.failure.clone().or(at_timer)
+    }
+
+    /// One replay for each rule that serves the object.
+    fn of_new_object(live: &Reconciler, object: &Tree, now: Timestamp) -> impl Iterator<Item = Replay> {
+        live.rules.iter().filter(|bound| bound.rule.serves(object)).map(move |bound| {
+            let mut world = world_for(live, &bound.rule, object.namespace(), now);
+            world.reconciler.scope = Scope::default();
+            world.cluster.insert(object);
+            Replay::of(world)
+        })
+    }
+
+    fn of(mut world: World) -> Replay {
+        let unsettled = world.settle().err();
+        let mut next = next_timer(&world);
+        let mut replay = Replay { at_once: Effects::take(&mut world, unsettled), ..Replay::default() };
+        for _ in 0..MAX_TIMERS {
+            let Some(due) = next.filter(|_| replay.failure().is_none() && replay.at_timer.writes.is_empty()) else {
+                break;
+            };
+            let unsettled = world.advance(due, true).err();
+            next = next_timer(&world);
+            replay.timer = Some(due);
+            replay.at_timer = Effects::take(&mut world, unsettled);
+        }
+        replay
+    }
+
+    /// A child can be another rule's parent, as a schedule's run is. A bug on that child is a failure here too.
+    fn with_created_parents(mut self, live: &Reconciler) -> Replay {
+        let failure_on = |child: &Tree| {
+            let created = child.meta("creationTimestamp").str().parse().ok()?;
+            let failure = Replay::of_new_object(live, child, created).find_map(|replay| replay.failure())?;
+            Some(format!("once it has created a {}: {failure}", child["kind"].str()))
+        };
+        for effects in [&mut self.at_once, &mut self.at_timer] {
+            if effects.failure.is_none() {
+                let mut creations = effects.writes.iter().filter(|write| write.is_creation());
+                effects.failure = creations.find_map(|write| failure_on(&write.after));
+            }
+        }
+        self
+    }
+}
+
+impl Effects {
+    /// Of the passes since the last call.
+    fn take(world: &mut World, unsettled: Option<String>) -> Effects {
+        let failure = world.failure().map(ToString::to_string);
+        let records = std::mem::take(&mut world.records);
+        let mut refusals: Vec<_> = records.iter().flat_map(|record| record.outcome.refusals.clone()).collect();
+        refusals.dedup();
+        let bug = refusals.iter().find(|refusal| refusal.source == Source::PolicyBug).map(|bug| bug.message.clone());
+        refusals.retain(|refusal| matches!(refusal.source, Source::Rule | Source::Policy));
+        Effects {
+            failure: failure.or(bug).or(world.cluster.invalid.first().cloned()).or(unsettled),
+            refusals,
+            writes: records
+                .into_iter()
+                .flat_map(|record| record.writes)
+                .filter(|write| write.failure.is_none())
+                .collect(),
         }
     }
-    let unsettled = world.settle().err();
-    let failure = world.failure().map(ToString::to_string);
-    let mut refusals: Vec<_> = world.records.iter().flat_map(|record| record.outcome.refusals.clone()).collect();
-    refusals.dedup();
-    let bug = refusals.iter().find(|refusal| refusal.source == Source::PolicyBug).map(|bug| bug.message.clone());
-    refusals.retain(|refusal| matches!(refusal.source, Source::Rule | Source::Policy));
-    Replay {
-        failure: failure.or(bug).or(world.cluster.invalid.first().cloned()).or(unsettled),
-        refusals,
-        writes: world
-            .records
-            .into_iter()
-            .flat_map(|record| record.writes)
-            .filter(|write| write.failure.is_none())
-            .collect(),
+}
+
+/// As the last pass that had a say left it. A replay has only one parent, so there is only one timer.
+fn next_timer(world: &World) -> Option<Timestamp> {
+    let passes = world.records.iter().filter(|record| !record.key.name.is_empty());
+    passes.rev().find_map(|record| record.outcome.wake_at).flatten()
+}
+
+/// An empty world with one rule in it, which reads the live cache's lookups.
+/// A kind that cannot be listed yet counts as empty, so that samples can be tried before their CRDs are installed.
+fn world_for(live: &Reconciler, rule: &Arc<Rule>, namespace: &str, now: Timestamp) -> World {
+    let usable = |watch: &Watch| live.stores.get(watch).filter(|store| store.is_usable(namespace));
+    let borrowed = |watch: &Watch| usable(watch).filter(|_| watch.tie == Tie::Lookup).cloned();
+    let mut reconciler = Reconciler::new(&live.bundle, [rule].into_iter(), live.scope.clone(), borrowed);
+    reconciler.subscribes = false;
+    let world = World::around(reconciler, now);
+    for (watch, store) in &world.reconciler.stores {
+        match usable(watch) {
+            Some(live) if Arc::ptr_eq(live, store) => {}
+            Some(live) => store.set_standing(live.standing()),
+            None => store.set_standing(Standing::full()),
+        }
     }
+    world
 }

@@ -1,21 +1,21 @@
-//! Scenario tests: finding them in a bundle, and running them.
+//! One scenario test: reading it, and playing it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jiff::Timestamp;
 
 use super::fault::Injection;
 use super::steps::Player;
 use super::{World, fault_search};
-use crate::bundle::{Bundle, Invalid, files};
+use crate::bundle::Bundle;
 use crate::data::yaml::{self, Repeats};
 use crate::data::{Tree, suggestion};
 use crate::reconcile::Memo;
-use crate::script::{Diagnostic, Place, STACK_BYTES};
+use crate::script::{Diagnostic, Place};
 
 const KEYS: [&str; 7] = ["name", "now", "settings", "before", "given", "steps", "invalidChildren"];
 
+#[derive(Clone)]
 pub struct Scenario {
     pub name: String,
     pub place: Place,
@@ -31,67 +31,6 @@ pub enum Faults {
     These(Vec<Injection>),
 }
 
-pub struct Suite(pub Vec<Scenario>);
-
-impl Suite {
-    /// The scenarios in the site's own files or, with `built_in`, in all files.
-    pub fn collect(bundle: &Arc<Bundle>, built_in: bool) -> Result<Suite, Invalid> {
-        let invalid = |mistake| Invalid { mistakes: vec![mistake], files: bundle.files.clone() };
-        let shipped = files::built_in();
-        let mut plain = None;
-        let mut scenarios = Vec::new();
-        for (path, text) in if built_in { &bundle.files } else { &bundle.site } {
-            let bundle = match path.split('/').collect::<Vec<_>>()[..] {
-                _ if !path.ends_with(".yaml") && !path.ends_with(".yml") => continue,
-                // A shipped pack's scenarios cannot know a site's policies and settings.
-                ["rules", pack, "tests", _] if shipped.contains_key(&format!("rules/{pack}/pack.yaml")) => match &plain
-                {
-                    Some(plain) => plain,
-                    None => plain.insert(without_site_policy(bundle)?),
-                },
-                ["rules", _, "tests", _] | ["tests", _] => bundle,
-                _ => continue,
-            };
-            for document in
-                yaml::documents(text, Repeats::Refused).map_err(|error| invalid(Diagnostic::of_yaml(path, error)))?
-            {
-                let name = document["name"].str().to_owned();
-                let place = Place::of_words(path, text, &["name", &name]);
-                if let Some(mistake) = mistake(&document) {
-                    return Err(invalid(Diagnostic::new(place, mistake)));
-                }
-                scenarios.push(Scenario { name, place, document, bundle: bundle.clone() });
-            }
-        }
-        Ok(Suite(scenarios))
-    }
-
-    /// Runs them on `threads` threads, and tells `report` of each as it ends: how many runs it took, or what went wrong.
-    pub fn run(&self, faults: &Faults, threads: usize, report: impl Fn(&Scenario, Result<usize, Diagnostic>) + Sync) {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            while let Some(scenario) = self.0.get(next.fetch_add(1, Ordering::Relaxed)) {
-                report(scenario, scenario.run(faults));
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 0..threads {
-                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("a thread starts");
-            }
-        });
-    }
-}
-
-fn without_site_policy(bundle: &Arc<Bundle>) -> Result<Arc<Bundle>, Invalid> {
-    let mut site = bundle.site.clone();
-    site.retain(|path, _| !path.starts_with("policies/") && path != files::SETTINGS);
-    if site.len() == bundle.site.len() && bundle.overrides.is_empty() {
-        Ok(bundle.clone())
-    } else {
-        Bundle::load(site, &[]).map(Arc::new)
-    }
-}
-
 fn mistake(document: &Tree) -> Option<String> {
     if let Some(key) = document.keys().find(|key| !KEYS.contains(key)) {
         let hint =
@@ -103,6 +42,25 @@ fn mistake(document: &Tree) -> Option<String> {
 }
 
 impl Scenario {
+    /// Those in one file of the bundle that they are to run on.
+    pub(super) fn read_all(bundle: &Arc<Bundle>, path: &str) -> Result<Vec<Scenario>, Diagnostic> {
+        let text = &bundle.files[path];
+        let documents = yaml::documents(text, Repeats::Refused).map_err(|error| Diagnostic::of_yaml(path, error))?;
+        let read = |document: Tree| {
+            let name = document["name"].str().to_owned();
+            let place = Place::of_words(path, text, &["name", &name]);
+            match mistake(&document) {
+                Some(mistake) => Err(Diagnostic::new(place, mistake)),
+                None => Ok(Scenario { name, place, document, bundle: bundle.clone() }),
+            }
+        };
+        documents.into_iter().map(read).collect()
+    }
+
+    pub(super) fn moved_to(self, bundle: &Arc<Bundle>) -> Scenario {
+        Scenario { bundle: bundle.clone(), ..self }
+    }
+
     pub fn run(&self, faults: &Faults) -> Result<usize, Diagnostic> {
         let bundle = match self.document.get("settings") {
             Some(settings) => {

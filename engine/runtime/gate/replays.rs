@@ -1,0 +1,133 @@
+//! Replays the live objects under the old bundle and the new one.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::harm::Comparison;
+use super::rejection::MAX_LISTED;
+use super::{Harm, Rejection, predecessor, selection};
+use crate::bundle::Bundle;
+use crate::data::Tree;
+use crate::reconcile::{Key, Reconciler};
+use crate::sim::{Copies, Replay};
+
+/// Where the bundles watch differently, one's cache can be ahead of the other's, and the old bundle may just have done
+/// what only the new one seems to do. A real difference is still there after this many further looks.
+const SECOND_LOOKS: usize = 3;
+const PAUSE: Duration = Duration::from_millis(20);
+
+/// Fails if the new bundle fails on an object that the old one serves.
+pub fn harms(old: &Reconciler, new: &Reconciler) -> Result<Vec<Harm>, Rejection> {
+    let rules_changed = !rule_scripts(&old.bundle).eq(rule_scripts(&new.bundle));
+    let now = Timestamp::now();
+    let (mut harms, mut refusals) = (Vec::new(), Vec::new());
+    for (key, parent) in selection::parents(new) {
+        let old_rule = new.bound(&key.rule).and_then(|bound| predecessor(old, new, bound));
+        let old_key = old_rule.map(|bound| Key { rule: bound.rule.id.clone(), ..key.clone() });
+        let subject = Subject { old, new, old_key, key, parent, rules_changed, now };
+
+        // Harms past those that a rejection lists are only counted, which is not worth a pause for each.
+        let needs_second_look = |found: &Result<_, _>| match found {
+            Ok(None) => false,
+            Ok(Some(_)) => harms.len() < MAX_LISTED,
+            Err(_) => true,
+        };
+        let harm = confirmed(|| subject.as_is(), needs_second_look)?;
+        harms.extend(harm);
+        refusals.extend(confirmed(|| subject.as_new(), Result::is_err)?);
+    }
+    if let Some(first) = refusals.first() {
+        tracing::warn!(
+            digest = new.bundle.digest,
+            count = refusals.len(),
+            first,
+            "the bundle would refuse these objects if they were new"
+        );
+    }
+    Ok(harms)
+}
+
+/// The last look counts. Its words may differ from the first one's, as they do for an object that keeps changing.
+fn confirmed<T>(look: impl Fn() -> T, needs_second_look: impl Fn(&T) -> bool) -> T {
+    let mut found = look();
+    for _ in 0..SECOND_LOOKS {
+        if !needs_second_look(&found) {
+            break;
+        }
+        std::thread::sleep(PAUSE);
+        found = look();
+    }
+    found
+}
+
+fn rule_scripts(bundle: &Bundle) -> impl Iterator<Item = (&String, &str)> {
+    let files = bundle.files.iter().map(|(path, text)| (path, &**text));
+    files.filter(|(path, _)| path.starts_with("rules/") && (path.ends_with(".rhai") || path.ends_with("/pack.yaml")))
+}
+
+/// One parent, under both bundles.
+struct Subject<'a> {
+    old: &'a Reconciler,
+    new: &'a Reconciler,
+    old_key: Option<Key>,
+    key: Key,
+    parent: Tree,
+    rules_changed: bool,
+    now: Timestamp,
+}
+
+impl Subject<'_> {
+    fn as_is(&self) -> Result<Option<Harm>, Rejection> {
+        let Subject { parent, rules_changed, now, .. } = self;
+        let mut copies = Copies::default();
+        let new = Replay::as_is(self.new, &self.key, &mut copies, *now).unwrap_or_default();
+        if new.failure().is_none() && new.at_once.writes.is_empty() && new.at_timer.writes.is_empty() {
+            return Ok(None);
+        }
+        let old = self.old_key.as_ref().and_then(|key| Replay::as_is(self.old, key, &mut copies, *now));
+        self.no_new_failure(old.as_ref(), &new, false)?;
+        Ok(Comparison { parent, old: old.as_ref(), new: &new, rules_changed: *rules_changed, now: *now }.harm())
+    }
+
+    /// Gives the refusal that the parent would meet, if any.
+    fn as_new(&self) -> Result<Option<String>, Rejection> {
+        let mut copies = Copies::default();
+        let new = Replay::as_new(self.new, &self.key, &mut copies, self.now).unwrap_or_default();
+        if new.failure().is_some() {
+            let old = self.old_key.as_ref().and_then(|key| Replay::as_new(self.old, key, &mut copies, self.now));
+            self.no_new_failure(old.as_ref(), &new, true)?;
+        }
+        let refusal = new.at_once.refusals.iter().chain(&new.at_timer.refusals).next();
+        Ok(refusal.map(|refusal| format!("{}: {}", self.parent.title(), refusal.message)))
+    }
+
+    /// A failure is new if the old bundle has none, or has its own only later.
+    fn no_new_failure(&self, old: Option<&Replay>, new: &Replay, as_new: bool) -> Result<(), Rejection> {
+        let Some(failure) = new.failure() else { return Ok(()) };
+        let is_known = |old: &Replay| {
+            old.at_once.failure.is_some() || (old.at_timer.failure.is_some() && new.at_once.failure.is_none())
+        };
+        if old.is_some_and(is_known) {
+            return Ok(());
+        }
+        Err(Rejection::FailsOnObject { object: self.parent.title(), as_new, failure })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn an_objection_stands_though_its_words_change_and_falls_only_when_a_look_finds_none() {
+        let after_looks = |objections: [Option<&'static str>; 4]| {
+            let count = Cell::new(0);
+            confirmed(|| objections[count.replace(count.get() + 1)], Option::is_some)
+        };
+        assert_eq!(after_looks([Some("a"), Some("b"), Some("c"), Some("d")]), Some("d"));
+        assert_eq!(after_looks([Some("a"), None, Some("c"), Some("d")]), None);
+    }
+}

@@ -1,0 +1,60 @@
+//! The parents and held children that the old bundle serves, and the new one would not.
+
+use std::sync::Arc;
+
+use super::{Harm, is_in_scope, is_same_kind, predecessor};
+use crate::data::{Kind, Tree};
+use crate::reconcile::{Availability, Bound, Reconciler, Store};
+
+pub fn harms(old: &Reconciler, new: &Reconciler) -> Vec<Harm> {
+    let mut harms = Vec::new();
+    for bound in &old.rules {
+        let is_successor =
+            |next: &&Arc<Bound>| predecessor(old, new, next).is_some_and(|previous| Arc::ptr_eq(previous, bound));
+        let successors: Vec<_> = new.rules.iter().filter(is_successor).collect();
+        let is_dropped = |parent: &Tree| !successors.iter().any(|next| next.rule.serves(parent));
+        let is_unchanged = successors.iter().any(|next| next.rule.parent == bound.rule.parent);
+        if !is_unchanged {
+            harms.extend(parents(old, bound).filter(is_dropped).map(|parent| Harm::Unserved(parent.title())));
+        }
+        for store in &bound.children {
+            if !has_rule_for(new, &bound.rule.parent.kind, &store.watch.kind) {
+                harms.extend(held(old, store).map(|child| Harm::Unserved(child.title())));
+            }
+        }
+        // The chart withdraws a pack's rights as it disables the pack, so an empty cache then proves nothing.
+        if successors.is_empty() && is_denied(&bound.parents) {
+            harms.push(Harm::UnservedUnseen(bound.rule.id.clone()));
+        }
+    }
+    harms
+}
+
+/// Whether some rule would drop the holds on children of this kind, under parents of that kind.
+pub fn has_rule_for(reconciler: &Reconciler, parent: &Kind, child: &Kind) -> bool {
+    let mut rules =
+        reconciler.rules.iter().map(|bound| &bound.rule).filter(|rule| is_same_kind(&rule.parent.kind, parent));
+    rules.any(|rule| rule.children.iter().any(|declared| declared.active && is_same_kind(&declared.watch.kind, child)))
+}
+
+/// Whether a rule is known to have no parents and no held children.
+pub fn is_idle(reconciler: &Reconciler, bound: &Bound) -> bool {
+    let has_holds = |store: &Arc<Store>| is_denied(store) || held(reconciler, store).next().is_some();
+    !is_denied(&bound.parents) && parents(reconciler, bound).next().is_none() && !bound.children.iter().any(has_holds)
+}
+
+fn parents(reconciler: &Reconciler, bound: &Bound) -> impl Iterator<Item = Tree> {
+    let keys = bound.parents.keys().into_iter().filter(|key| is_in_scope(reconciler, &key.namespace));
+    keys.filter_map(|key| bound.parents.get(&key.namespace, &key.name))
+}
+
+fn held(reconciler: &Reconciler, store: &Store) -> impl Iterator<Item = Tree> {
+    let mut keys = store.keys();
+    keys.dedup();
+    keys.retain(|key| is_in_scope(reconciler, &key.namespace));
+    keys.into_iter().flat_map(|key| store.tied_to(&key)).filter(Tree::is_held)
+}
+
+fn is_denied(store: &Store) -> bool {
+    matches!(store.availability(""), Availability::Denied(_))
+}

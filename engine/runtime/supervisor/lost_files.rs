@@ -1,0 +1,45 @@
+//! Tells the loss of a site's files from an edit that removes some. Any bundle compiles with no files at all.
+
+use super::mounted::{Baseline, Folder, Mounted};
+use crate::bundle::{digest, files};
+use crate::runtime::gate::Harm;
+
+/// `previous` is the reading before this one, if this process has made one.
+pub fn lost_files(baseline: Baseline, previous: Option<&Mounted>, mounted: &Mounted) -> Option<Harm> {
+    let missing = baseline.missing_from(mounted);
+    if digest(baseline.files, &[]) == digest(&mounted.files, &[])
+        || previous.is_some_and(|previous| is_removal_of_only_policy(&missing, previous, mounted))
+    {
+        return None;
+    }
+    let was_emptied = |folder: &&Folder| match baseline.counts.get(&folder.name()) {
+        Some(before) => *before > 0,
+        // A bundle that was saved without its counts, or from other folders, has only its paths to go by.
+        None => !missing.is_empty(),
+    };
+    if let Some(folder) = mounted.folders.iter().filter(|folder| folder.count == 0).find(was_emptied) {
+        return Some(Harm::LostFolder(folder.name()));
+    }
+    let is_mounted = |name: &String| mounted.folders.iter().any(|folder| folder.name() == *name);
+    if mounted.folders.len() < baseline.counts.len()
+        && !missing.is_empty()
+        && let Some((name, _)) = baseline.counts.iter().find(|(name, count)| **count > 0 && !is_mounted(name))
+    {
+        return Some(Harm::LostFolder(name.clone()));
+    }
+    // The chart keeps a site's policies in one folder with its settings, so that folder is never empty.
+    let lost_policies = missing.iter().filter(|path| files::is_policy(path)).count();
+    let has_policies = mounted.files.keys().any(|path| files::is_policy(path));
+    (lost_policies > 1 && !has_policies).then_some(Harm::LostPolicies(lost_policies))
+}
+
+/// A site whose only file is one policy must be able to remove it. That is told from a loss by what stays behind: the
+/// folder `policies`, or a ConfigMap volume, which never shows a half-made state. It must be seen to happen, since at a
+/// start an empty folder may as well be one that has not been filled yet.
+fn is_removal_of_only_policy(missing: &[&String], previous: &Mounted, mounted: &Mounted) -> bool {
+    let ([policy], [before], [after]) = (missing, &previous.folders[..], &mounted.folders[..]) else { return false };
+    files::is_policy(policy)
+        && before.count == 1
+        && previous.files.contains_key(*policy)
+        && (after.is_volume || after.path.join("policies").is_dir())
+}

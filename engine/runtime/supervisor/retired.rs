@@ -1,0 +1,168 @@
+//! Releases the holds of rules that this firesteel once ran and runs no more. Nothing else would ever drop them.
+//!
+//! What is left to release is saved with the last good bundle, so that a restart carries on. A pack that was disabled
+//! all along never gets here, since another firesteel may serve it.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use crate::bundle::{Rule, Watch};
+use crate::data::{Kind, Projection, Tree};
+use crate::reconcile::{Cluster, Failure, Reconciler, Scope, Write};
+use crate::runtime::last_good::HeldKind;
+use crate::runtime::{ApiError, RealCluster, gate, list};
+
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+pub struct Retired {
+    kinds: Vec<HeldKind>,
+    /// While one of these is alive, a pass that began under it may still create a held child.
+    reconcilers: Vec<Weak<Reconciler>>,
+    due: Instant,
+    pause: Duration,
+    /// The last one that was logged.
+    error: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    List(#[from] ApiError),
+    #[error("{object}: {failure}")]
+    Release { object: String, failure: Failure },
+}
+
+impl Retired {
+    pub fn new() -> Retired {
+        Retired { kinds: Vec::new(), reconcilers: Vec::new(), due: Instant::now(), pause: SHORTEST_PAUSE, error: None }
+    }
+
+    /// Takes over what an earlier process left to release.
+    pub fn resume(&mut self, kinds: Vec<HeldKind>) {
+        self.kinds = kinds;
+    }
+
+    /// Notes the holds that `old` may have placed and `new` will not drop.
+    pub fn add(&mut self, old: &Arc<Reconciler>, new: &Reconciler) {
+        let count = self.kinds.len();
+        for bound in &old.rules {
+            if !held_kinds(&bound.rule).all(|kind| is_served(&kind, new)) && !gate::is_idle(old, bound) {
+                self.add_rule(&bound.rule);
+            }
+        }
+        if self.kinds.len() > count {
+            self.reconcilers.push(Arc::downgrade(old));
+            (self.due, self.pause) = (Instant::now(), SHORTEST_PAUSE);
+        }
+    }
+
+    pub fn add_rule(&mut self, rule: &Rule) {
+        for kind in held_kinds(rule) {
+            if !self.kinds.contains(&kind) {
+                self.kinds.push(kind);
+            }
+        }
+    }
+
+    /// Must follow each change of bundle: a rule that runs, or runs again, needs its holds.
+    pub fn forget_those_served_by(&mut self, live: &Reconciler) {
+        self.kinds.retain(|kind| !is_served(kind, live));
+    }
+
+    pub fn unreleased(&self) -> Vec<HeldKind> {
+        self.kinds.clone()
+    }
+
+    /// Makes one attempt, if one is due. Says whether that finished a kind.
+    pub async fn release(&mut self, cluster: &RealCluster, scope: &Scope) -> bool {
+        if self.kinds.is_empty() || Instant::now() < self.due {
+            return false;
+        }
+        self.reconcilers.retain(|reconciler| reconciler.strong_count() > 0);
+        let (count, mut first_error) = (self.kinds.len(), None);
+        for kind in std::mem::take(&mut self.kinds) {
+            let result = release_all(cluster, scope, &kind).await;
+            if result.is_err() || !self.reconcilers.is_empty() {
+                self.kinds.push(kind);
+            }
+            first_error = first_error.or(result.err().map(|error| error.to_string()));
+        }
+        if self.kinds.is_empty() {
+            tracing::info!("holds released");
+        } else if let Some(error) = first_error.as_ref().filter(|_| first_error != self.error) {
+            tracing::warn!(error, "cannot release the holds of a rule that is gone");
+        }
+        self.error = first_error;
+        self.due = Instant::now() + self.pause;
+        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+        self.kinds.len() < count
+    }
+}
+
+fn held_kinds(rule: &Rule) -> impl Iterator<Item = HeldKind> {
+    let held = rule.children.iter().filter(|child| child.hold && child.active);
+    held.map(|child| HeldKind::new(&rule.parent.kind, &child.watch.kind))
+}
+
+fn is_served(kind: &HeldKind, reconciler: &Reconciler) -> bool {
+    gate::has_rule_for(reconciler, &kind.parent(), &kind.child())
+}
+
+/// Goes on after an error, so that one namespace or object holds up no other, and gives the first.
+async fn release_all(cluster: &RealCluster, scope: &Scope, kind: &HeldKind) -> Result<(), Error> {
+    let (parent, child) = (kind.parent(), kind.child());
+    // A child with no owner has been orphaned, so nobody is waiting for its outcome.
+    let is_ours = |object: &Tree| {
+        object.is_held() && (object.owners().is_empty() || object.owners().iter().any(|owner| parent.covers(owner)))
+    };
+    let mut result = Ok(());
+    for namespace in namespaces(cluster, scope).await? {
+        match find(cluster, &child, &namespace, "", is_ours).await {
+            Ok(held) => {
+                for object in held {
+                    result = result.and(release(cluster, &child, object).await);
+                }
+            }
+            // The kind is not installed, so it has no objects.
+            Err(error) if error.code == 404 => {}
+            Err(error) => result = result.and(Err(error.into())),
+        }
+    }
+    result
+}
+
+async fn release(cluster: &RealCluster, kind: &Kind, object: Tree) -> Result<(), Error> {
+    let title = object.with("kind", &kind.name).title();
+    let (cluster, kind) = (cluster.clone(), kind.clone());
+    let write = tokio::task::spawn_blocking(move || cluster.write(&kind, Write::Release(&object)));
+    match write.await.expect("a write does not panic") {
+        Ok(_) | Err(Failure::Gone) => Ok(()),
+        Err(failure) => Err(Error::Release { object: title, failure }),
+    }
+}
+
+/// The empty name stands for all of them.
+async fn namespaces(cluster: &RealCluster, scope: &Scope) -> Result<BTreeSet<String>, ApiError> {
+    let mut names = BTreeSet::from_iter(scope.namespaces.iter().cloned());
+    if let Some(selector) = &scope.selector {
+        let selected = find(cluster, &Watch::namespaces().kind, "", &selector.to_string(), |_| true).await?;
+        names.extend(selected.iter().map(|namespace| namespace.name().to_owned()));
+    } else if names.is_empty() {
+        names.insert(String::new());
+    }
+    Ok(names)
+}
+
+async fn find(
+    cluster: &RealCluster,
+    kind: &Kind,
+    namespace: &str,
+    selector: &str,
+    keep: impl Fn(&Tree) -> bool,
+) -> Result<Vec<Tree>, ApiError> {
+    let (fields, mut found) = (Projection::of(["metadata"]), Vec::new());
+    list(&cluster.api, kind, namespace, selector, &fields, |object| found.extend(Some(object).filter(&keep))).await?;
+    Ok(found)
+}
