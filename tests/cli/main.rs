@@ -5,5 +5,6 @@ mod authoring;
 mod binary;
 mod input;
 mod install;
+mod overrides;
 mod scenarios;
 mod shell;

@@ -1,10 +1,17 @@
 //! What stands between an edited bundle and the live jobs.
 
-use serde_json::json;
+mod folders;
+mod overrides;
+mod replay;
+mod retirement;
+mod samples;
+mod standby;
+
+use serde_json::{Value, json};
 
 use crate::harness::jobs::{self, APPLICATION, stamp_policy};
 use crate::harness::widgets::{self, Widgets};
-use crate::harness::{Bundle, Cluster, Kind, Launcher, Namespace, text_at, wait_until};
+use crate::harness::{Bundle, Cluster, Kind, Launcher, Namespace, Operator, text_at, wait_for, wait_until};
 
 const POLICY: &str = "policies/stamp.rhai";
 const SYNTAX_ERROR: &str = "fn child(ctx, m) {\n    let = 1;\n}";
@@ -16,6 +23,48 @@ fn good_bundle() -> Bundle {
 #[track_caller]
 fn assert_good_bundle_serves(space: &Namespace, job: &str) {
     assert_eq!(jobs::submit(space, job)["metadata"]["annotations"]["edition"], "good");
+}
+
+/// Makes a change to the bundle, and gives the log's record of its rejection, or `None` if it went live.
+#[track_caller]
+fn verdict(operator: &Operator, change: impl FnOnce()) -> Option<Value> {
+    let [live, rejected] = ["bundle live", "bundle rejected"].map(|message| operator.logged(message).len());
+    change();
+    wait_for("a verdict", || match operator.logged("bundle rejected").into_iter().nth(rejected) {
+        Some(rejection) => Some(Some(rejection)),
+        None => (operator.logged("bundle live").len() > live).then_some(None),
+    })
+}
+
+#[track_caller]
+fn assert_goes_live(operator: &Operator, change: impl FnOnce()) {
+    assert_eq!(verdict(operator, change), None);
+}
+
+/// Gives the digest of the rejected bundle.
+#[track_caller]
+fn assert_rejected(operator: &Operator, named: &[&str], change: impl FnOnce()) -> String {
+    digest_of_rejection(verdict(operator, change), named)
+}
+
+#[track_caller]
+fn assert_rejected_at_start(operator: &Operator, named: &[&str]) -> String {
+    digest_of_rejection(operator.logged("bundle rejected").pop(), named)
+}
+
+#[track_caller]
+fn digest_of_rejection(rejection: Option<Value>, named: &[&str]) -> String {
+    let rejection = rejection.expect("the bundle went live");
+    assert!(named.iter().all(|text| text_at(&rejection, "/error").contains(text)), "{rejection}");
+    text_at(&rejection, "/digest").to_owned()
+}
+
+/// A built-in script with one piece of text replaced, and its path.
+#[track_caller]
+fn edited_copy(path: &'static str, from: &str, to: &str) -> (&'static str, String) {
+    let text = std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    assert!(text.contains(from), "{path} has no {from}");
+    (path, text.replace(from, to))
 }
 
 /// With a job running whose label `shard` is no number, adds `file` and a changed stamp, and expects a rejection.

@@ -51,6 +51,21 @@ impl Bundle {
         }
     }
 
+    /// Removes every file at once and, from an ordinary folder, its subfolders too.
+    pub fn empty(&mut self) {
+        self.files.clear();
+        if let Some(swaps) = self.swaps {
+            self.swap(swaps + 1);
+        }
+        for entry in fs::read_dir(self.folder.path()).unwrap().map(Result::unwrap) {
+            match entry.path() {
+                _ if entry.file_name().to_string_lossy().starts_with("..") => {}
+                path if path.is_dir() => fs::remove_dir_all(path).unwrap(),
+                path => fs::remove_file(path).unwrap(),
+            }
+        }
+    }
+
     /// Writes beside the file, then renames over it.
     fn save(&self, path: &str, text: &str) {
         let target = self.folder.join(path);
