@@ -29,7 +29,7 @@ settings:
 bundle:
   # Further files by their path in the bundle, such as `tests/spot.yaml` or `rules/mine/pack.yaml`.
   files: {}
-  # The digest of a rejected bundle whose deletes and relaunches you accept.
+  # The digest of a rejected bundle that you accept all the same; the log says what it would do.
   approved: ""
   # A ConfigMap of your own, from `firesteel configmap DIR`, laid over all of the above.
   # Naming it rolls the pods once; its contents reload. The pods do not start without it.
