@@ -121,7 +121,7 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
             return Ok(Ending::Success);
         }
         Stopped::LeaseLost => tracing::error!("lease lost"),
-        Stopped::CannotStart(error) => tracing::error!(error, "cannot start"),
+        Stopped::CannotStart(error) => tracing::error!(%error, "cannot start"),
     }
     Ok(Ending::Failure)
 }

@@ -324,6 +324,11 @@ impl Store {
         self.state.write().watch_state.set(stream, availability)
     }
 
+    /// Whether some reflector feeds it.
+    pub fn is_followed(&self) -> bool {
+        self.state.read().watch_state.streams().next().is_some()
+    }
+
     /// Whether each of its streams has been listed, or has been tried and could not be.
     pub(super) fn is_known(&self) -> bool {
         self.state.read().watch_state.is_known()

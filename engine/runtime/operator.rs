@@ -9,6 +9,7 @@ use http::StatusCode;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{sleep, timeout};
 
+use super::gate::Rejection;
 use super::last_good::LastGood;
 use super::lease::Lease;
 use super::shared_queue::SharedQueue;
@@ -40,7 +41,7 @@ pub struct Options {
 pub enum Stopped {
     OnRequest,
     LeaseLost,
-    CannotStart(String),
+    CannotStart(Rejection),
 }
 
 pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Stopped> {
@@ -99,12 +100,12 @@ pub async fn run(cluster: RealCluster, options: &Options) -> std::io::Result<Sto
 }
 
 /// Ends only with the reason why it cannot start.
-async fn lead(supervisor: &mut Supervisor<'_>, workers: &Arc<Workers>, options: &Options) -> String {
+async fn lead(supervisor: &mut Supervisor<'_>, workers: &Arc<Workers>, options: &Options) -> Rejection {
     workers.cluster.api.telemetry.leader.set(1);
     if let Err(error) = workers.start(options.workers) {
-        return error.to_string();
-    } else if let Err(error) = supervisor.start().await {
-        return error.to_string();
+        return Rejection::NoThread(error.into());
+    } else if let Err(rejection) = supervisor.start().await {
+        return rejection;
     }
     // A net under the watches. It also keeps rules' timers, which run on the monotonic clock, true to the wall clock.
     let resync = async {

@@ -52,11 +52,11 @@ impl Watches {
             .extract_if(|watch, _| !reconciler.stores.contains_key(watch))
             .for_each(|(_, (_, task))| task.abort());
     }
+}
 
-    /// Waits until each store has been listed, or is known not to be listable.
-    pub async fn filled(&self, reconciler: &Reconciler) {
-        while !reconciler.is_filled() {
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
+/// Waits until each store has been listed, or has been tried and could not be.
+pub async fn filled(reconciler: &Reconciler) {
+    while !reconciler.is_filled() {
+        tokio::time::sleep(Duration::from_millis(10)).await;
     }
 }

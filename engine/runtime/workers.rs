@@ -30,11 +30,10 @@ impl Workers {
         self.live.read().clone()
     }
 
-    /// Has every object looked at under the new rules. Gives the old ones.
-    pub fn go_live(&self, new: &Arc<Reconciler>) -> Option<Arc<Reconciler>> {
-        let old = self.live.write().replace(new.clone());
+    /// Has every object looked at under the new rules.
+    pub fn go_live(&self, new: &Arc<Reconciler>) {
+        *self.live.write() = Some(new.clone());
         self.sweep();
-        old
     }
 
     pub fn sweep(&self) {

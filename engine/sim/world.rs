@@ -14,7 +14,7 @@ use super::cluster::{MemoryCluster, id, is_finished_pod};
 use super::fault::Fault;
 use super::link::{Link, Traffic, Written, gateway_404};
 use super::watches::Watches;
-use crate::bundle::{Bundle, Tie};
+use crate::bundle::Bundle;
 use crate::data::{APPLIED, Tree, map};
 use crate::reconcile::{
     Again, ApiError, Failure, Job, Key, Notice, Order, Outcome, PackMetrics, Queue, Reconciler, Scope, Urgency,
@@ -86,8 +86,7 @@ impl World {
 
     /// A replay borrows its lookups from the live cache, and must not fill those.
     fn start_watches(&mut self) {
-        let stores = self.reconciler.stores.values();
-        let own = stores.filter(|store| self.reconciler.subscribes || store.watch.tie != Tie::Lookup);
+        let own = self.reconciler.stores.values().filter(|store| !store.is_followed());
         self.watches = Watches::start(own, &self.cluster);
         self.wake(self.reconciler.sweep());
     }

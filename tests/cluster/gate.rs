@@ -1,10 +1,19 @@
 //! What stands between an edited bundle and the live jobs.
 
-use serde_json::json;
+mod folders;
+mod overrides;
+mod replay;
+mod retirement;
+mod samples;
+mod standby;
+
+use serde_json::{Value, json};
 
 use crate::harness::jobs::{self, APPLICATION, stamp_policy};
 use crate::harness::widgets::{self, Widgets};
-use crate::harness::{Bundle, Cluster, Kind, Launcher, Namespace, text_at, wait_until};
+use crate::harness::{
+    Bundle, Cluster, Fault, Kind, Launcher, Namespace, Operator, Proxy, text_at, wait_for, wait_until,
+};
 
 const POLICY: &str = "policies/stamp.rhai";
 const SYNTAX_ERROR: &str = "fn child(ctx, m) {\n    let = 1;\n}";
@@ -16,6 +25,48 @@ fn good_bundle() -> Bundle {
 #[track_caller]
 fn assert_good_bundle_serves(space: &Namespace, job: &str) {
     assert_eq!(jobs::submit(space, job)["metadata"]["annotations"]["edition"], "good");
+}
+
+/// Makes a change to the bundle, and gives the log's record of its rejection, or `None` if it went live.
+#[track_caller]
+fn verdict(operator: &Operator, change: impl FnOnce()) -> Option<Value> {
+    let [live, rejected] = ["bundle live", "bundle rejected"].map(|message| operator.logged(message).len());
+    change();
+    wait_for("a verdict", || match operator.logged("bundle rejected").into_iter().nth(rejected) {
+        Some(rejection) => Some(Some(rejection)),
+        None => (operator.logged("bundle live").len() > live).then_some(None),
+    })
+}
+
+#[track_caller]
+fn assert_goes_live(operator: &Operator, change: impl FnOnce()) {
+    assert_eq!(verdict(operator, change), None);
+}
+
+/// Gives the digest of the rejected bundle.
+#[track_caller]
+fn assert_rejected(operator: &Operator, named: &[&str], change: impl FnOnce()) -> String {
+    digest_of_rejection(verdict(operator, change), named)
+}
+
+#[track_caller]
+fn assert_rejected_at_start(operator: &Operator, named: &[&str]) -> String {
+    digest_of_rejection(operator.logged("bundle rejected").pop(), named)
+}
+
+#[track_caller]
+fn digest_of_rejection(rejection: Option<Value>, named: &[&str]) -> String {
+    let rejection = rejection.expect("the bundle went live");
+    assert!(named.iter().all(|text| text_at(&rejection, "/error").contains(text)), "{rejection}");
+    text_at(&rejection, "/digest").to_owned()
+}
+
+/// A built-in script with one piece of text replaced, and its path.
+#[track_caller]
+fn edited_copy(path: &'static str, from: &str, to: &str) -> (&'static str, String) {
+    let text = std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    assert!(text.contains(from), "{path} has no {from}");
+    (path, text.replace(from, to))
 }
 
 /// With a job running whose label `shard` is no number, adds `file` and a changed stamp, and expects a rejection.
@@ -143,6 +194,22 @@ fn a_restart_on_a_bad_bundle_comes_up_on_the_last_good_one() {
         assert_good_bundle_serves(&space, job);
         wait_until("the metric", || operator.metrics().sum("firesteel_bundle_rejected", &[]) == 1.0);
     }
+}
+
+#[test]
+fn a_bundle_that_cannot_be_replayed_for_a_failing_list_does_not_go_live_unchecked() {
+    let space = Cluster::shared().namespace("unchecked");
+    let (mut bundle, proxy) = (good_bundle(), Proxy::start(Cluster::shared()));
+    let launcher = Launcher::serving(&space).kubeconfig(proxy.kubeconfig()).bundle(&bundle);
+    let mut operator = launcher.start();
+    jobs::run(&space, "odd-one");
+    operator.kill();
+    bundle.write(&[(POLICY, r#"fn input(ctx, app) { if app.metadata.name == "odd-one" { throw "a bug"; } app }"#)]);
+    proxy.inject(|call| (call.resource == "pods").then_some(Fault::Answer(500)));
+
+    let rejection = launcher.start().wait_for_log("bundle rejected").to_string();
+
+    assert!(rejection.contains("Pod (v1) cannot be listed"), "{rejection}");
 }
 
 #[test]

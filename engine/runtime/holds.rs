@@ -1,0 +1,54 @@
+//! Finds and releases holds without a watch: for rules that no longer run, and for `release-holds`.
+
+use std::collections::BTreeSet;
+
+use super::list::list;
+use super::{Api, RealCluster};
+use crate::bundle::Watch;
+use crate::data::{Kind, Projection, Tree};
+use crate::reconcile::{ApiError, Cluster, Failure, Namespaces, Scope, Write};
+
+const TRIES: usize = 5;
+
+/// Those that are listed, and those that the selector matches now.
+pub async fn served_namespaces(api: &Api, scope: &Scope) -> Result<BTreeSet<Namespaces>, ApiError> {
+    let mut served = BTreeSet::from_iter(scope.namespaces.iter().map(|name| Namespaces::One(name.into())));
+    if let Some(selector) = &scope.selector {
+        let (kind, keep) = (Watch::namespaces().kind, Projection::of(["metadata.name"]));
+        let add = |namespace: Tree| _ = served.insert(Namespaces::One(namespace.meta("name").text()));
+        list(api, &kind, &Namespaces::All, &selector.to_string(), &keep, add).await?;
+    } else if served.is_empty() {
+        served.insert(Namespaces::All);
+    }
+    Ok(served)
+}
+
+/// With no selector, since an object may have lost its labels. A kind that is not installed has none.
+pub async fn held(api: &Api, kind: &Kind, namespaces: &Namespaces) -> Result<Vec<Tree>, ApiError> {
+    let mut held = Vec::new();
+    let add = |object: Tree| held.extend(object.is_held().then(|| object.with("kind", &kind.name)));
+    match list(api, kind, namespaces, "", &Projection::of(["metadata"]), add).await {
+        Ok(_) | Err(ApiError::KindMissing(_)) => Ok(held),
+        Err(error) => Err(error),
+    }
+}
+
+/// Blocks. It tries again a few times, since others may be changing the object's finalizers too.
+pub fn release(cluster: &RealCluster, kind: &Kind, mut object: Tree) -> Result<(), Failure> {
+    let mut tries = 0;
+    loop {
+        tries += 1;
+        match cluster.write(kind, Write::Release(&object)) {
+            Ok(_) | Err(Failure::Gone) => return Ok(()),
+            Err(Failure::Conflict) if tries < TRIES => {}
+            Err(Failure::Passing(error)) if tries < TRIES => {
+                std::thread::sleep(error.retry_after().unwrap_or_default())
+            }
+            Err(failure) => return Err(failure),
+        }
+        let Some(live) = cluster.get(kind, object.namespace(), object.name())?.filter(Tree::is_held) else {
+            return Ok(());
+        };
+        object = live;
+    }
+}
