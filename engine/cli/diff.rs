@@ -9,7 +9,7 @@ use super::connect::ClusterArgs;
 use super::load::BundleArgs;
 use super::{Ending, explain, output};
 use crate::data::{APPLIED, Kind, PIN, Tree, yaml};
-use crate::reconcile::{Availability, Cluster};
+use crate::reconcile::{Availability, Cluster, Verb};
 use crate::runtime::{RealCluster, Watches, filled};
 use crate::sim::{Copies, Replay, Written};
 
@@ -79,9 +79,9 @@ pub fn run(args: &Args) -> anyhow::Result<Ending> {
 fn change(cluster: &RealCluster, writes: &[&Written]) -> anyhow::Result<(Tree, Tree)> {
     let (first, last) = (writes[0], writes[writes.len() - 1]);
     match last.verb {
-        "delete" => Ok((first.before.clone(), Tree::Null)),
-        "create" | "apply" if first.before.is_null() => Ok((Tree::Null, last.subject.clone())),
-        "create" | "apply" => {
+        Verb::Delete => Ok((first.before.clone(), Tree::Null)),
+        Verb::Create | Verb::Apply if first.before.is_null() => Ok((Tree::Null, last.subject.clone())),
+        Verb::Create | Verb::Apply => {
             // The cache has only the declared fields.
             let live = cluster.get(&Kind::of(&last.subject), last.subject.namespace(), last.subject.name())?;
             Ok((within(&live.into(), &last.subject), last.subject.clone()))

@@ -2,7 +2,7 @@
 
 use super::output::{self, BOLD};
 use crate::data::yaml;
-use crate::reconcile::{Key, Reconciler, Timer, Verdict};
+use crate::reconcile::{Key, Reconciler, Timer, Verb, Verdict};
 use crate::sim::Record;
 
 /// `Kind namespace/name`.
@@ -29,7 +29,7 @@ pub fn passes(records: &[Record]) {
         for write in writes {
             let detail = match &write.failure {
                 Some(failure) => format!(": {failure}"),
-                None if write.verb == "status" => {
+                None if write.verb == Verb::Status => {
                     indented(yaml::diff(&write.before["status"], &write.after["status"], "", ""))
                 }
                 None => String::new(),

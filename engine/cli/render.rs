@@ -12,7 +12,7 @@ use super::output::{self, Format};
 use super::{Ending, explain, input};
 use crate::bundle::Bundle;
 use crate::data::{Kind, Tree};
-use crate::reconcile::Verdict;
+use crate::reconcile::{Verb, Verdict};
 use crate::sim::World;
 
 #[derive(clap::Args)]
@@ -155,7 +155,8 @@ fn results(world: &World, given: &[Tree], with_status: bool) -> Vec<Tree> {
     let cluster = &world.cluster;
     let mut printed = BTreeSet::new();
     let mut results = Vec::new();
-    let written = world.writes().filter(|write| ["create", "apply"].contains(&write.verb) && write.failure.is_none());
+    let written =
+        world.writes().filter(|write| [Verb::Create, Verb::Apply].contains(&write.verb) && write.failure.is_none());
     for object in given.iter().filter(|_| with_status).chain(written.map(|write| &write.after)) {
         let id = crate::sim::id(object);
         let Some(stored) = cluster.objects.get(&id).filter(|_| printed.insert(id.clone())) else { continue };

@@ -171,5 +171,56 @@ pub fn classify_write(error: ApiError, write: Write) -> Failure {
 // Kubernetes gives all of these the code 403. Only its wording tells them apart.
 const OWN_RIGHTS: &[&str] =
     &["is forbidden: User \"", "is forbidden: user \"", "cannot set blockOwnerDeletion", "cannot set an ownerRef"];
-const NOT_READY: &[&str] = &["status unknown for quota", "not yet ready to handle request"];
+/// An admission plugin that cannot read what it needs forbids the request, and quotes its own trouble.
+const NOT_READY: &[&str] = &[
+    "status unknown for quota",
+    "not yet ready to handle request",
+    "error enforcing limit ranges",
+    "etcdserver: ",
+    "rpc error: ",
+    "context deadline exceeded",
+    "connection refused",
+    "unable to return a response in the time allotted",
+];
 const MISSING_REFERENCE: &[&str] = &["\" not found", "no PriorityClass with name"];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::map;
+
+    fn meaning_for_a_create(code: u16, status: Tree) -> &'static str {
+        let pod = map! { "kind": "Pod", "metadata": map! { "name": "a" } };
+        let error = ApiError::of_response(code, status.with("kind", "Status").to_json().as_bytes(), None);
+        match classify_write(error, Write::Create(&pod)) {
+            Failure::Passing(_) => "passing",
+            Failure::Refused { .. } => "refused",
+            Failure::MissingReference { .. } => "missing reference",
+            Failure::Forbidden(_) => "forbidden",
+            Failure::Conflict | Failure::Gone => "name",
+        }
+    }
+
+    #[test]
+    fn the_wording_of_an_answer_says_more_than_its_code() {
+        for (code, message, meaning) in [
+            (403, r#"pods "a" is forbidden: exceeded quota: small"#, "refused"),
+            (403, r#"pods "a" is forbidden: etcdserver: leader changed"#, "passing"),
+            (403, r#"pods "a" is forbidden: pod rejected: RuntimeClass "fast" not found"#, "missing reference"),
+            (403, r#"pods is forbidden: User "me" cannot create resource "pods""#, "forbidden"),
+            (403, r#"admission webhook "x" denied the request: team "a" not found"#, "refused"),
+            (
+                401,
+                r#"pods "a" is forbidden: ValidatingAdmissionPolicy 'x' with binding 'y' denied request: no"#,
+                "refused",
+            ),
+            (401, "Unauthorized", "passing"),
+            (500, r#"Internal error occurred: failed calling webhook "x": connection refused"#, "passing"),
+            (404, "the server could not find the requested resource", "passing"),
+        ] {
+            assert_eq!(meaning_for_a_create(code, map! { "message": message }), meaning, "{message}");
+        }
+        let details = map! { "kind": "clusterroles", "name": "viewer" };
+        assert_eq!(meaning_for_a_create(404, map! { "details": details }), "missing reference");
+    }
+}

@@ -5,10 +5,10 @@ use jiff::SignedDuration;
 use super::execute::{Execution, Halt};
 use super::{Availability, Failure, Write, drift, events};
 use crate::data::{APPLIED, PIN, Tree};
-use crate::script::{Child, Refusal, Source};
+use crate::script::{Child, Options, Refusal, Source};
 
-/// `kubectl apply -f DIR` may create a job a moment before the ServiceAccount or PriorityClass that it names.
-const MISSING_REFERENCE_GRACE: SignedDuration = SignedDuration::from_secs(10);
+/// `kubectl apply -f DIR` may create a job a moment before the ServiceAccount, PriorityClass or CRD that it needs.
+const GRACE: SignedDuration = SignedDuration::from_secs(10);
 
 impl Execution<'_, '_> {
     pub(super) fn ensure(&mut self, at: usize, child: &Child) -> Result<(), Halt> {
@@ -34,7 +34,7 @@ impl Execution<'_, '_> {
             return match existing {
                 Some(existing) if existing.is_deleting() => going(&existing),
                 Some(_) => Ok(()),
-                None => self.send(at, Write::Create(&child.manifest)).map(drop),
+                None => self.send(at, Write::Create(&child.manifest), &child.options).map(drop),
             };
         }
 
@@ -42,7 +42,7 @@ impl Execution<'_, '_> {
         let digest = child.manifest.with_meta("finalizers", Tree::Null).digest();
         let manifest =
             child.manifest.with_annotation(APPLIED, &digest).with_annotation(PIN, child.options.pin.as_ref());
-        let Some(existing) = existing else { return self.apply(at, &manifest, None) };
+        let Some(existing) = existing else { return self.apply(at, &manifest, None, &child.options) };
         if existing.is_deleting() {
             return going(&existing);
         }
@@ -66,10 +66,12 @@ impl Execution<'_, '_> {
                 return Ok(());
             }
             self.delete_child(at, existing)?;
-            return self.existing(at, name).map_or_else(|| self.apply(at, &manifest, None), |old| going(&old));
+            return self
+                .existing(at, name)
+                .map_or_else(|| self.apply(at, &manifest, None, &child.options), |old| going(&old));
         }
         if outdated || (!changed && self.has_drifted(at, &existing, &manifest)) {
-            self.apply(at, &manifest, Some(existing.uid()))?;
+            self.apply(at, &manifest, Some(existing.uid()), &child.options)?;
         }
         Ok(())
     }
@@ -82,8 +84,8 @@ impl Execution<'_, '_> {
             && !self.memory.normalised.get(&format!("{at}/{}", existing.name())).is_some_and(was_sent)
     }
 
-    fn apply(&mut self, at: usize, manifest: &Tree, uid: Option<&str>) -> Result<(), Halt> {
-        let result = self.send(at, Write::Apply { manifest, uid })?;
+    fn apply(&mut self, at: usize, manifest: &Tree, uid: Option<&str>, options: &Options) -> Result<(), Halt> {
+        let result = self.send(at, Write::Apply { manifest, uid }, options)?;
         // A webhook may have changed it. That is not drift, and writing again would not mend it.
         if let Some(result) = result.filter(|result| self.has_drifted(at, result, manifest)) {
             self.memory
@@ -93,27 +95,33 @@ impl Execution<'_, '_> {
         Ok(())
     }
 
-    fn send(&mut self, at: usize, write: Write) -> Result<Option<Tree>, Halt> {
+    fn send(&mut self, at: usize, write: Write, options: &Options) -> Result<Option<Tree>, Halt> {
         let (store, manifest) = (&self.snapshot.bound.children[at], write.object());
-        let refused = |code, message| Halt::Refused(Refusal::of(manifest, Source::Api, code, message));
         if let Availability::Missing(why) | Availability::Denied(why) = store.availability(self.parent.namespace()) {
-            return Err(refused(404, why));
+            // A site may do without an optional child's kind for good, and its jobs must not each wait for it.
+            let refusal = Refusal::of(manifest, Source::Api, 404, why);
+            return Err(if options.optional { Halt::Refused(refusal) } else { self.after_grace(manifest, refusal) });
         }
         self.confirm()?;
+        let refusal = |code, message| Refusal::of(manifest, Source::Api, code, message);
         match self.writer.write(store, write) {
-            Ok(result) => Ok(result),
-            Err(Failure::Refused { code, message }) => Err(refused(code, message)),
-            Err(Failure::MissingReference { code, message }) => {
-                let since = *self.memory.missing_reference_since.get_or_insert(self.now);
-                let may_yet_come = self.now.duration_since(since) < MISSING_REFERENCE_GRACE;
-                Err(if may_yet_come { Halt::Wait(message) } else { refused(code, message) })
+            Ok(result) => {
+                self.memory.in_grace.take_if(|(child, _)| *child == manifest.title());
+                Ok(result)
             }
+            Err(Failure::Refused { code, message }) => Err(Halt::Refused(refusal(code, message))),
+            Err(Failure::MissingReference { code, message }) => Err(self.after_grace(manifest, refusal(code, message))),
             Err(Failure::Conflict | Failure::Gone) => Err(self.name_taken(at, manifest)?),
             Err(failure) => {
                 self.memory.add_unconfirmed(at, manifest.name());
                 Err(failure.into())
             }
         }
+    }
+
+    fn after_grace(&mut self, manifest: &Tree, refusal: Refusal) -> Halt {
+        let (_, since) = self.memory.in_grace.get_or_insert_with(|| (manifest.title(), self.now));
+        if self.now.duration_since(*since) < GRACE { Halt::Wait(refusal.message) } else { Halt::Refused(refusal) }
     }
 
     fn name_taken(&mut self, at: usize, manifest: &Tree) -> Result<Halt, Failure> {

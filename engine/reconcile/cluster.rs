@@ -63,18 +63,36 @@ impl<'a> Write<'a> {
 
     /// Such as `create Pod default/pi-driver`.
     pub fn describe(self) -> String {
-        let verb = if matches!(self, Write::Status { .. }) { "write the status of" } else { self.verb() };
-        format!("{verb} {}", self.object().title())
+        match self.verb() {
+            Verb::Status => format!("write the status of {}", self.object().title()),
+            verb => format!("{verb} {}", self.object().title()),
+        }
     }
 
-    pub fn verb(self) -> &'static str {
+    pub fn verb(self) -> Verb {
         match self {
-            Write::Create(_) => "create",
-            Write::Apply { .. } => "apply",
-            Write::Status { .. } => "status",
-            Write::Annotate { .. } => "annotate",
-            Write::Release(_) => "release",
-            Write::Delete { .. } => "delete",
+            Write::Create(_) => Verb::Create,
+            Write::Apply { .. } => Verb::Apply,
+            Write::Status { .. } => Verb::Status,
+            Write::Annotate { .. } => Verb::Annotate,
+            Write::Release(_) => Verb::Release,
+            Write::Delete { .. } => Verb::Delete,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Create,
+    Apply,
+    Status,
+    Annotate,
+    Release,
+    Delete,
+}
+
+impl std::fmt::Display for Verb {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }

@@ -20,8 +20,8 @@ pub struct Memory {
     /// Passes in a row that did not end cleanly.
     pub(super) setbacks: u32,
     pub(super) obstacle: Option<Box<Obstacle>>,
-    /// When a child was first refused for naming something that does not exist.
-    pub(super) missing_reference_since: Option<Timestamp>,
+    /// The first child to be refused for want of something that may yet come, and when that was.
+    pub(super) in_grace: Option<(String, Timestamp)>,
     /// Children that the cache may not show, by declared kind and name: a create that got no answer, or a child that
     /// the selector misses. Each is read live before a pass.
     pub(super) unconfirmed: Vec<(usize, Text)>,
@@ -48,7 +48,7 @@ impl Memory {
             .map_or_else(|| parent["spec"].digest(), |generation| generation.to_string());
         let epoch = format!("{spec} {bundle}");
         if self.epoch != epoch {
-            (self.epoch, self.setbacks, self.missing_reference_since) = (epoch, 0, None);
+            (self.epoch, self.setbacks, self.in_grace) = (epoch, 0, None);
             self.errors.clear();
         }
     }

@@ -35,7 +35,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use answer::{Answer, ApiError, Failure, classify_write};
-pub use cluster::{Cluster, Write};
+pub use cluster::{Cluster, Verb, Write};
 pub use memo::Memo;
 pub use memory::Memory;
 pub use metrics::PackMetrics;
@@ -142,6 +142,23 @@ impl Reconciler {
     /// Whether each store has been listed, or has been tried and could not be.
     pub fn is_filled(&self) -> bool {
         self.stores.values().all(|store| store.is_known())
+    }
+
+    /// For each of a store's streams that somebody should look into, the reason. That a kind is not installed is one
+    /// only if it keeps a rule from objects that exist.
+    pub fn troubles(&self, store: &Arc<Store>) -> Vec<String> {
+        let is_held_up = |bound: &Arc<Bound>| bound.parents.count() > 0 && self.reads(bound, store);
+        let is_missed = !store.watch.optional && self.rules.iter().any(is_held_up);
+        let trouble = |availability: &Availability| match availability {
+            Availability::Missing(why) => is_missed.then(|| why.clone()),
+            Availability::Denied(why) | Availability::Failing(why) | Availability::Behind(why) => Some(why.clone()),
+            Availability::Filling | Availability::Reconnecting | Availability::Full => None,
+        };
+        store.watch_state().streams().filter_map(|(_, availability)| trouble(availability)).collect()
+    }
+
+    fn reads(&self, bound: &Bound, store: &Arc<Store>) -> bool {
+        self.stores_of(bound).any(|other| Arc::ptr_eq(other, store))
     }
 
     /// A removed CRD takes its objects along, and their children's holds must still be dropped.

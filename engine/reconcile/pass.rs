@@ -11,9 +11,7 @@ use super::execute::{Execution, Halt};
 use super::obstacle::Obstacle;
 use super::snapshot::Snapshot;
 use super::writer::Writer;
-use super::{
-    Again, Availability, Bound, Cluster, Failure, Key, Memory, Outcome, Reconciler, Timer, Verdict, events, holds,
-};
+use super::{Again, Bound, Cluster, Failure, Key, Memory, Outcome, Reconciler, Timer, Verdict, events, holds};
 use crate::data::{Tree, intern};
 use crate::script::{Diagnostic, Event, Inputs, Reads, Source};
 
@@ -52,7 +50,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn run(&mut self) -> Result<(), Halt> {
         let (bound, key) = (self.bound, self.key);
-        self.refresh_unwatched_children()?;
+        self.refresh_unwatched_held_children()?;
         let parent = bound.parents.get(&key.namespace, &key.name);
         let mut children: Vec<_> = bound.children.iter().map(|store| store.tied_to(key)).collect();
         holds::release_abandoned(&mut self.writer, bound, key, parent.as_ref(), &children)?;
@@ -86,10 +84,10 @@ impl Pass<'_> {
         result
     }
 
-    /// While a kind's watch is failing, a deadline must not strike a child for what the cache last saw of it.
-    fn refresh_unwatched_children(&mut self) -> Result<(), Failure> {
-        for store in &self.bound.children {
-            if matches!(store.availability(&self.key.namespace), Availability::Behind(_)) {
+    /// While a kind's watch is broken, a deadline must not strike a running job for what the cache last saw of it.
+    fn refresh_unwatched_held_children(&mut self) -> Result<(), Failure> {
+        for (declared, store) in self.bound.rule.children.iter().zip(&self.bound.children) {
+            if declared.hold && store.availability(&self.key.namespace).may_be_outdated() {
                 for child in store.tied_to(self.key) {
                     self.writer.refresh(store, &child)?;
                 }
@@ -154,7 +152,7 @@ impl Pass<'_> {
             return Err(Halt::Unavailable(gap.into()));
         }
         self.outcome.edits = edits.map(|edits| edits.lock().clone()).unwrap_or_default();
-        let Decision { plan, refusals, thwarted } = match decision {
+        let Decision { plan, refusals, was_blocked } = match decision {
             Ok(decision) => decision,
             Err(diagnostic) => return self.fail(&parent, diagnostic),
         };
@@ -182,7 +180,7 @@ impl Pass<'_> {
         }
         if recorded {
             let mut events = plan.rest.events;
-            for refusal in refusals.iter().filter(|_| thwarted) {
+            for refusal in refusals.iter().filter(|_| was_blocked) {
                 if !events.iter().any(|event| event.warning && event.message.contains(&refusal.message)) {
                     let reason = if refusal.source == Source::PolicyBug { "PolicyFailed" } else { "Refused" };
                     events.push(events::warning(reason, &refusal.message));

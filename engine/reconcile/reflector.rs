@@ -23,6 +23,7 @@ pub struct Reflector {
     pub stream: Stream,
     /// Where the next watch starts. With `None`, a list comes first.
     version: Option<u64>,
+    availability: Availability,
     has_listed: bool,
     /// Requests that have failed since a watch last ran well.
     failures: u32,
@@ -59,7 +60,14 @@ impl Reflector {
 
     fn new(store: &Arc<Store>, stream: Stream) -> Reflector {
         store.set_availability(&stream, Availability::Filling);
-        Reflector { store: store.clone(), stream, version: None, has_listed: false, failures: 0 }
+        Reflector {
+            store: store.clone(),
+            stream,
+            version: None,
+            availability: Availability::Filling,
+            has_listed: false,
+            failures: 0,
+        }
     }
 
     /// Call this just before sending the request.
@@ -101,7 +109,7 @@ impl Reflector {
 
     /// Rules do not wait long for the first list of a kind that they can do without.
     pub fn list_is_slow(&mut self) -> Option<Notice> {
-        if self.has_listed || !self.store.watch.optional {
+        if self.availability != Availability::Filling || !self.store.watch.optional {
             return None;
         }
         self.enter(Availability::Failing("the API server is slow to answer".into()))
@@ -122,9 +130,12 @@ impl Reflector {
                 Availability::Missing(error.to_string())
             }
             ApiError::Status { code: 403, message, .. } => Availability::Denied(message.clone()),
-            // Watches expire and connections break in the usual course of things.
+            // Only a watch that opens shows that the right is back.
+            _ if matches!(self.availability, Availability::Denied(_)) => return notices,
+            _ if self.failures == 1 && self.availability.is_listed() => Availability::Reconnecting,
             _ if self.failures == 1 => return notices,
-            _ => self.in_trouble(error.to_string()),
+            _ if self.has_listed => Availability::Behind(error.to_string()),
+            _ => Availability::Failing(error.to_string()),
         };
         notices.extend(self.enter(availability));
         notices
@@ -136,12 +147,9 @@ impl Reflector {
         back_off.max(error.retry_after().unwrap_or_default())
     }
 
-    fn in_trouble(&self, why: String) -> Availability {
-        if self.has_listed { Availability::Behind(why) } else { Availability::Failing(why) }
-    }
-
     fn enter(&mut self, new: Availability) -> Option<Notice> {
-        let old = self.store.set_availability(&self.stream, new.clone())?;
+        self.store.set_availability(&self.stream, new.clone());
+        let old = std::mem::replace(&mut self.availability, new.clone());
         let is_alike = discriminant(&old) == discriminant(&new) || (old.is_listed() && new.is_listed());
         (!is_alike).then(|| Notice::Availability(self.store.clone(), self.stream.namespaces.clone()))
     }

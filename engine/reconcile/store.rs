@@ -319,9 +319,8 @@ impl Store {
         self.state.write().watch_state = watch_state;
     }
 
-    /// Gives what it was before.
-    pub(super) fn set_availability(&self, stream: &Stream, availability: Availability) -> Option<Availability> {
-        self.state.write().watch_state.set(stream, availability)
+    pub(super) fn set_availability(&self, stream: &Stream, availability: Availability) {
+        self.state.write().watch_state.set(stream, availability);
     }
 
     /// Whether some reflector feeds it.
@@ -330,7 +329,7 @@ impl Store {
     }
 
     /// Whether each of its streams has been listed, or has been tried and could not be.
-    pub(super) fn is_known(&self) -> bool {
+    pub fn is_known(&self) -> bool {
         self.state.read().watch_state.is_known()
     }
 
@@ -343,7 +342,7 @@ impl Store {
     pub fn is_usable(&self, namespace: &str) -> bool {
         match self.state.read().watch_state.of(namespace) {
             Availability::Filling => false,
-            Availability::Behind(_) | Availability::Full => true,
+            Availability::Behind(_) | Availability::Reconnecting | Availability::Full => true,
             Availability::Missing(_) | Availability::Denied(_) | Availability::Failing(_) => self.watch.optional,
         }
     }

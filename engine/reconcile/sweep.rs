@@ -11,8 +11,7 @@ impl Reconciler {
         match notice {
             Notice::Changed(wakes) => wakes,
             Notice::Availability(store, namespaces) => {
-                let reads_it = |bound: &&Arc<Bound>| self.stores_of(bound).any(|other| Arc::ptr_eq(other, &store));
-                self.sweep_rules(self.rules.iter().filter(reads_it), &namespaces)
+                self.sweep_rules(self.rules.iter().filter(|bound| self.reads(bound, &store)), &namespaces)
             }
         }
     }

@@ -30,6 +30,8 @@ pub enum Availability {
     Failing(String),
     /// It was listed, but now it cannot be followed, so the store may be out of date.
     Behind(String),
+    /// Its watch has just broken, which is usual. It may be out of date too.
+    Reconnecting,
     Full,
 }
 
@@ -54,23 +56,18 @@ impl Namespaces {
 }
 
 impl Availability {
-    /// What somebody should look into. A kind that is not installed is no such thing.
-    pub fn trouble(&self) -> Option<&str> {
-        match self {
-            Availability::Denied(why) | Availability::Failing(why) | Availability::Behind(why) => Some(why),
-            Availability::Missing(_) | Availability::Filling | Availability::Full => None,
-        }
+    pub fn is_listed(&self) -> bool {
+        self.may_be_outdated() || *self == Availability::Full
     }
 
-    pub fn is_listed(&self) -> bool {
-        matches!(self, Availability::Behind(_) | Availability::Full)
+    pub fn may_be_outdated(&self) -> bool {
+        matches!(self, Availability::Behind(_) | Availability::Reconnecting)
     }
 }
 
 impl WatchState {
-    /// Gives what it was before.
-    pub(super) fn set(&mut self, stream: &Stream, availability: Availability) -> Option<Availability> {
-        self.0.insert(stream.clone(), availability)
+    pub(super) fn set(&mut self, stream: &Stream, availability: Availability) {
+        self.0.insert(stream.clone(), availability);
     }
 
     /// The worst of a namespace's streams or, if it has none of its own, of all streams.

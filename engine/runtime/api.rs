@@ -1,6 +1,7 @@
 //! Requests to the API server, for kinds known only at run time.
 
 use std::borrow::Cow;
+use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -24,7 +25,7 @@ const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(120);
 pub const JSON: &str = "application/json";
 
 pub struct Api {
-    client: Client,
+    client: Arc<Client>,
     discovery: Discovery,
     /// When the right to write ends, if it does.
     write_deadline: Mutex<Option<Instant>>,
@@ -87,9 +88,14 @@ pub fn terms<'a>(keep: &'a Projection, form: &str) -> (String, Cow<'a, Projectio
     }
 }
 
+/// The error itself, and all that lies beneath it.
+pub fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}
+
 /// Names the root cause, which the layers above it would only bury.
-pub fn unanswered(error: &(dyn std::error::Error + 'static)) -> ApiError {
-    let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+pub fn unanswered(error: &(dyn Error + 'static)) -> ApiError {
+    let cause = causes(error).last().unwrap_or(error);
     ApiError::Unanswered(format!("no answer from the API server: {cause}"))
 }
 
@@ -100,7 +106,7 @@ pub fn garbled(error: impl std::fmt::Display) -> ApiError {
 impl Api {
     pub fn new(config: kube::Config) -> Result<Api, tower::BoxError> {
         Ok(Api {
-            client: Client::new(config)?,
+            client: Client::new(config)?.into(),
             discovery: Discovery::default(),
             write_deadline: Mutex::default(),
             speaks_http2: AtomicBool::new(false),
@@ -148,7 +154,7 @@ impl Api {
         let is_unauthenticated =
             matches!(result, Err(ApiError::Status { code: 401, .. } | ApiError::Http { code: 401, .. }));
         if is_unauthenticated
-            && within_deadline(self.client.renew(&session)).await?
+            && within_deadline(self.client.renew(session)).await?
             && (call.method == Method::GET || self.may_write())
         {
             return self.open_in(&self.client.session(), &call, accept).await;

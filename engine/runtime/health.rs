@@ -11,15 +11,11 @@ use crate::reconcile::{Availability, Reconciler};
 const STARTING: Duration = Duration::from_millis(25);
 const RUNNING: Duration = Duration::from_secs(1);
 
-/// Why some rule cannot rely on a kind that it needs. One that is not installed has no objects to neglect.
+/// Why some rule cannot rely on a kind that it needs.
 pub fn unready(live: &Reconciler) -> Option<String> {
-    let mut needed = live.stores.values().filter(|store| !store.watch.optional);
-    needed.find_map(|store| {
-        let state = store.watch_state();
-        state.streams().find_map(|(_, availability)| match availability {
-            Availability::Filling => Some("the caches have not synced".into()),
-            _ => availability.trouble().map(|why| format!("cannot watch {}: {why}", store.watch.kind)),
-        })
+    live.stores.values().filter(|store| !store.watch.optional).find_map(|store| match live.troubles(store).first() {
+        Some(why) => Some(format!("cannot watch {}: {why}", store.watch.kind)),
+        None => (!store.is_known()).then(|| "the caches have not synced".into()),
     })
 }
 
@@ -51,13 +47,12 @@ fn complain(live: &Reconciler, said: &HashSet<Complaint>) -> HashSet<Complaint> 
     for store in live.stores.values() {
         let (kind, optional) = (&store.watch.kind, store.watch.optional);
         for (_, availability) in store.watch_state().streams() {
-            let complaint = match availability {
-                Availability::Filling | Availability::Full => continue,
-                Availability::Missing(why) => Complaint::Missing(why.clone()),
-                Availability::Denied(why) => Complaint::Denied(why.clone()),
-                Availability::Failing(_) | Availability::Behind(_) => Complaint::Failing(kind.to_string()),
+            let (complaint, error) = match availability {
+                Availability::Filling | Availability::Reconnecting | Availability::Full => continue,
+                Availability::Missing(why) => (Complaint::Missing(why.clone()), why),
+                Availability::Denied(why) => (Complaint::Denied(why.clone()), why),
+                Availability::Failing(why) | Availability::Behind(why) => (Complaint::Failing(kind.to_string()), why),
             };
-            let error = availability.trouble();
             match complaint {
                 _ if said.contains(&complaint) || current.contains(&complaint) => {}
                 Complaint::Missing(_) => tracing::info!(%kind, optional, "waiting for kind"),

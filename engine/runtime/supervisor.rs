@@ -38,6 +38,8 @@ pub struct Supervisor<'a> {
     tried: Option<(Reading, Instant)>,
     /// How many files each folder gave to the live bundle.
     counts: FileCounts,
+    /// Whether the mounted bundle is rejected.
+    is_rejected: bool,
     pack_scenarios: Arc<PackScenarios>,
     retired: Retired,
     /// When to try to save the live bundle.
@@ -54,10 +56,13 @@ async fn aside<T: Send + 'static>(
     receiver.await.map_err(|_| Rejection::Panicked)?
 }
 
-async fn patiently<T>(request: impl AsyncFn() -> Result<T, ApiError>) -> Result<T, ApiError> {
+async fn patiently<T>(
+    request: impl AsyncFn() -> Result<T, ApiError>,
+    may_pass: impl Fn(&ApiError) -> bool,
+) -> Result<T, ApiError> {
     loop {
         match request().await {
-            Err(error) if error.is_passing() => {
+            Err(error) if may_pass(&error) => {
                 tracing::warn!(%error, "waiting for the API server");
                 sleep(error.retry_after().unwrap_or(Duration::from_secs(1))).await;
             }
@@ -78,6 +83,7 @@ impl<'a> Supervisor<'a> {
             prepared: options.built_in.clone(),
             tried: None,
             counts: FileCounts::new(),
+            is_rejected: false,
             pack_scenarios: Arc::default(),
             retired: Retired::new(),
             unsaved: None,
@@ -96,7 +102,8 @@ impl<'a> Supervisor<'a> {
 
     async fn install_crds(&self, bundle: &Bundle) -> Result<(), Rejection> {
         let install = async || crds::install(self.api, bundle, self.options.crds).await;
-        patiently(install).await.map_err(Rejection::CrdsNotInstalled)
+        let may_pass = |error: &ApiError| error.is_passing() && error.code() != Some(401);
+        patiently(install, may_pass).await.map_err(Rejection::CrdsNotInstalled)
     }
 
     /// Puts a reading to the gate, and records the verdict. Gives what is to go live in place of `old`.
@@ -149,12 +156,17 @@ impl<'a> Supervisor<'a> {
         Ok(new)
     }
 
-    fn reject(&self, reading: &Reading, error: &Rejection) {
+    fn reject(&mut self, reading: &Reading, error: &Rejection) {
         let digest =
             reading.as_ref().map(|mounted| bundle::digest(&mounted.files, &self.options.overrides)).unwrap_or_default();
         tracing::error!(digest, %error, "bundle rejected");
         self.api.telemetry.reloads.with_label_values(&["rejected"]).inc();
-        self.api.telemetry.rejected.set(1);
+        self.set_rejected(true);
+    }
+
+    fn set_rejected(&mut self, is_rejected: bool) {
+        self.is_rejected = is_rejected;
+        self.api.telemetry.rejected.set(is_rejected.into());
     }
 
     async fn swap(&mut self, new: Arc<Reconciler>) {
@@ -202,9 +214,8 @@ impl<'a> Supervisor<'a> {
     }
 
     fn needs_trying(&self, reading: &Reading) -> bool {
-        let is_rejected = self.api.telemetry.rejected.get() == 1;
         let has_waited = self.tried.as_ref().is_some_and(|(_, when)| when.elapsed() >= SECOND_CHANCE);
-        !self.was_tried(reading) || (is_rejected && has_waited)
+        !self.was_tried(reading) || (self.is_rejected && has_waited)
     }
 
     async fn reload(&mut self, reading: Reading, live: &Arc<Reconciler>) {
@@ -214,7 +225,7 @@ impl<'a> Supervisor<'a> {
         }
         if let Some(admitted) = self.try_mounted(reading, live).await {
             self.api.telemetry.reloads.with_label_values(&["live"]).inc();
-            self.api.telemetry.rejected.set(0);
+            self.set_rejected(false);
             self.retired.add(live, &admitted);
             self.swap(admitted).await;
         }

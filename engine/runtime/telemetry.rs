@@ -92,7 +92,7 @@ impl Telemetry {
             self.bundle.with_label_values(&[&live.bundle.digest]).set(1);
             for store in live.stores.values() {
                 let (kind, optional) = (&store.watch.kind.name, store.watch.optional.to_string());
-                let failing = store.watch_state().streams().filter(|(_, state)| state.trouble().is_some()).count();
+                let failing = live.troubles(store).len();
                 self.cached.with_label_values(&[kind]).add(store.count() as i64);
                 self.failing_watches.with_label_values(&[kind, &optional]).add(failing as i64);
             }

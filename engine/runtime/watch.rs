@@ -9,10 +9,11 @@ use std::time::Duration;
 use futures::future::join_all;
 use http_body_util::BodyExt;
 use kube::client::Body;
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::api::{Api, Call, garbled, terms, unanswered};
+use super::api::{Api, Call, causes, garbled, terms, unanswered};
 use super::discovery::escaped;
 use super::list::{current_version, list};
 use crate::data::{Projection, Tree};
@@ -27,8 +28,8 @@ const HTTP1_WATCH: Duration = Duration::from_secs(20);
 const LATE: Duration = Duration::from_secs(8);
 /// A watch that ends sooner has not worked.
 const STEADY: Duration = Duration::from_secs(5);
-/// How long rules wait for the first list of an optional kind.
-const OPTIONAL_LIST: Duration = Duration::from_secs(10);
+/// A kind is slow if none of its lists has ended for this long.
+const SLOW: Duration = Duration::from_secs(10);
 const RESTORE_CHECK: Duration = Duration::from_secs(20);
 
 pub type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
@@ -39,6 +40,8 @@ struct Follower<'a> {
     store: &'a Store,
     listener: &'a Listener,
     opening: Semaphore,
+    /// When any of them last finished a list.
+    last_listed: Mutex<Instant>,
     accept: &'a str,
     keep: &'a Projection,
 }
@@ -50,8 +53,15 @@ struct OpenWatch {
 
 pub async fn follow(api: Arc<Api>, store: Arc<Store>, mut reflectors: Vec<Reflector>, listener: Listener) {
     let (accept, keep) = terms(store.needs(), "PartialObjectMetadata");
-    let opening = Semaphore::new(OPENING);
-    let follower = Follower { api: &api, store: &store, listener: &listener, opening, accept: &accept, keep: &keep };
+    let follower = Follower {
+        api: &api,
+        store: &store,
+        listener: &listener,
+        opening: Semaphore::new(OPENING),
+        last_listed: Instant::now().into(),
+        accept: &accept,
+        keep: &keep,
+    };
     loop {
         tokio::select! {
             _ = join_all(reflectors.iter_mut().map(|reflector| follower.follow(reflector))) => {}
@@ -83,7 +93,7 @@ impl Follower<'_> {
 
     /// Lists first, if the reflector asks for that.
     async fn open(&self, reflector: &mut Reflector) -> Result<OpenWatch, ApiError> {
-        let _turn = self.opening.acquire().await;
+        let _turn = self.noting_slowness(reflector, self.opening.acquire()).await;
         let (kind, stream) = (&self.store.watch.kind, reflector.stream.clone());
         let selector = self.store.watch.selectors[stream.selector].to_string();
         let from = match reflector.next_request() {
@@ -106,21 +116,28 @@ impl Follower<'_> {
     /// Gives the list's version.
     async fn list(&self, reflector: &mut Reflector, selector: &str) -> Result<u64, ApiError> {
         let (store, namespaces) = (self.store, reflector.stream.namespaces.clone());
-        let mut listing = std::pin::pin!(async {
+        let listing = async {
             let mut items = Vec::new();
             let take = |object: Tree| items.extend(Some(store.item(&object)).filter(|item| item.is_wanted()));
             let version = list(self.api, &store.watch.kind, &namespaces, selector, store.needs(), take).await?;
             Ok((items, version))
-        });
-        let (items, version) = match timeout(OPTIONAL_LIST, &mut listing).await {
-            Ok(listed) => listed?,
-            Err(_) => {
-                self.tell(reflector.list_is_slow());
-                listing.await?
-            }
         };
+        let (items, version) = self.noting_slowness(reflector, listing).await?;
+        *self.last_listed.lock() = Instant::now();
         self.tell(reflector.listed(items, version));
         Ok(version)
+    }
+
+    /// Waits for a turn or for a list. A long line of streams that moves is not slow.
+    async fn noting_slowness<T>(&self, reflector: &mut Reflector, wait: impl Future<Output = T>) -> T {
+        let mut wait = std::pin::pin!(wait);
+        loop {
+            match timeout(SLOW, &mut wait).await {
+                Ok(done) => return done,
+                Err(_) if self.last_listed.lock().elapsed() >= SLOW => self.tell(reflector.list_is_slow()),
+                Err(_) => {}
+            }
+        }
     }
 
     async fn read(&self, watch: OpenWatch, reflector: &mut Reflector) -> Result<(), ApiError> {
@@ -138,7 +155,13 @@ impl Follower<'_> {
         while let Some(frame) =
             timeout_at(watch.deadline, watch.body.frame()).await.map_err(|late| unanswered(&late))?
         {
-            let Ok(data) = frame.map_err(|error| unanswered(&error))?.into_data() else { continue };
+            let frame = match frame {
+                Ok(frame) => frame,
+                Err(error) if is_ping_timeout(&error) => return Err(unanswered(&error)),
+                // Gateways cut long requests off. If it was the server that went away, the next watch will fail.
+                Err(_) => break,
+            };
+            let Ok(data) = frame.into_data() else { continue };
             for piece in data.split_inclusive(|byte| *byte == b'\n') {
                 pending.extend_from_slice(piece);
                 if piece.ends_with(b"\n") {
@@ -162,6 +185,10 @@ impl Follower<'_> {
             }
         }
     }
+}
+
+fn is_ping_timeout(error: &kube::Error) -> bool {
+    causes(error).any(|cause| cause.downcast_ref().is_some_and(hyper::Error::is_timeout))
 }
 
 fn parse_event(line: &[u8], keep: &Projection) -> Result<(WatchEvent, Tree), ApiError> {

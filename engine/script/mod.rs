@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use ctx::{Ctx, Inputs, Reads, Refusal, Source};
 pub use diagnostic::{Diagnostic, Place};
 pub use modules::beside;
-pub use plan::{Child, Event, Plan, Removal, Sample};
+pub use plan::{Child, Event, Options, Plan, Removal, Sample};
 pub use policy::Edit;
 pub use sandbox::{CountingAllocator, STACK_BYTES, Stop};
 pub use scripts::Scripts;

@@ -7,6 +7,7 @@ use super::fault::{FAULTS, Fault, Injection};
 use super::{Record, Scenario, World, Written};
 use crate::bundle::Tie;
 use crate::data::{Tree, yaml};
+use crate::reconcile::Verb;
 use crate::script::Diagnostic;
 
 const PAIRS: usize = 24;
@@ -41,7 +42,7 @@ fn every_single_fault(clean: &World) -> Vec<Vec<Injection>> {
     for (at, write) in (1..).zip(clean.writes()) {
         let strikes = |fault: &Fault| match fault {
             Fault::FailedRead => clean.traffic.after_reads.contains(&at),
-            Fault::DeletedFirst => write.verb == "delete",
+            Fault::DeletedFirst => write.verb == Verb::Delete,
             _ => true,
         };
         singles.extend(

@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use super::cluster::{MemoryCluster, id};
 use super::fault::{Fault, Injection};
 use crate::data::{Kind, Projection, Tree};
-use crate::reconcile::{Answer, ApiError, Cluster, Failure, Write, classify_write};
+use crate::reconcile::{Answer, ApiError, Cluster, Failure, Verb, Write, classify_write};
 
 /// One write that a pass tried.
 pub struct Written {
-    pub verb: &'static str,
+    pub verb: Verb,
     /// The manifest, or the object as the pass saw it.
     pub subject: Tree,
     /// Null where the object did not exist.

@@ -58,7 +58,11 @@ impl Account {
 }
 
 fn printed_rules(flags: &[&str]) -> Value {
-    serde_saphyr::from_str::<Value>(&output_of(firesteel().arg("rbac").args(flags))).unwrap()["rules"].take()
+    rules_in(&output_of(firesteel().arg("rbac").args(flags)))
+}
+
+fn rules_in(role: &str) -> Value {
+    serde_saphyr::from_str::<Value>(role).unwrap()["rules"].take()
 }
 
 /// `firesteel rbac` without this verb on pods.
@@ -77,7 +81,16 @@ fn rules_without(verb: &str) -> Value {
 
 #[test]
 fn the_rights_that_rbac_prints_are_enough() {
-    let account = Account::with_rules("least", printed_rules(&[]));
+    assert_are_enough(printed_rules(&[]));
+}
+
+#[test]
+fn the_rights_that_the_first_release_granted_are_still_enough() {
+    assert_are_enough(rules_in(include_str!("../releases/1/recorded/rights.yaml")));
+}
+
+fn assert_are_enough(rules: Value) {
+    let account = Account::with_rules("least", rules);
     let space = &account.space;
     let mut operator = account.launcher().args(["--leader-election"]).start();
 

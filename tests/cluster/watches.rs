@@ -4,10 +4,12 @@ use serde_json::{Value, json};
 
 use crate::harness::jobs::{self, APPLICATION, STATE};
 use crate::harness::widgets::Widgets;
-use crate::harness::{Bundle, Cluster, Fault, History, Kind, Launcher, Operator, Proxy, kubelet, name_of, wait_until};
+use crate::harness::{
+    Api, Bundle, Cluster, Fault, History, Kind, Launcher, Operator, Proxy, kubelet, name_of, wait_until,
+};
 
 /// The harness's own parser stops at 128 levels too, so these go as text.
-fn nest_deeply(space: &crate::harness::Api, name: &str) {
+fn nest_deeply(space: &Api, name: &str) {
     let nested = format!("{}1{}", r#"{"a":"#.repeat(130), "}".repeat(130));
     let patch = format!(r#"{{"spec": {{"driver": {{"template": {{"metadata": {nested}}}}}}}}}"#);
     space.send_text(http::Method::PATCH, &format!("{}/{name}", space.path(APPLICATION)), Some(patch)).unwrap();
@@ -51,6 +53,36 @@ fn an_optional_kind_that_fails_or_hangs_at_the_start_holds_up_no_job() {
         assert_eq!(failing_watches(&mut operator, "NetworkPolicy"), 1.0);
         wait_until("readiness", || operator.probe("/readyz") == 200);
     }
+}
+
+#[test]
+fn an_optional_kind_that_hangs_in_many_namespaces_holds_up_none_of_them() {
+    let spaces: Vec<_> = (0..20).map(|_| Cluster::shared().namespace("hanging")).collect();
+    let mut names: Vec<_> = spaces.iter().map(|space| space.name.as_str()).collect();
+    names.sort();
+    let proxy = Proxy::start(Cluster::shared());
+    proxy.inject(|call| (call.resource == "networkpolicies").then_some(Fault::HangBefore));
+    let launcher = Launcher::housed_in(&spaces[0]).args(["--namespaces", &names.join(",")]);
+    let _operator = launcher.kubeconfig(proxy.kubeconfig()).spawn();
+
+    jobs::submit(&Cluster::shared().within(names[19]), "pi");
+}
+
+#[test]
+fn a_needed_kind_that_is_not_installed_shows_once_it_holds_up_an_object() {
+    let space = Cluster::shared().namespace("absent");
+    let widgets = Widgets::in_group("absent.example.com");
+    widgets.install_crd(Cluster::shared());
+    let [(pack_path, pack), rule, template] = widgets.files();
+    let pack = format!("{pack}      - {{apiVersion: nowhere.example.com/v1, kind: Gadget}}\n");
+    let bundle = Bundle::folder(&[(pack_path, &pack), rule, template]);
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
+    assert_eq!(operator.probe("/readyz"), 200);
+
+    widgets.create(&space, "lamp", json!({}));
+
+    wait_until("the metric", || failing_watches(&mut operator, "Gadget") == 1.0);
+    assert_eq!(operator.probe("/readyz"), 503);
 }
 
 #[test]

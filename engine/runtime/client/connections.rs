@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use http::uri::Scheme;
@@ -31,13 +31,16 @@ const PING: Duration = Duration::from_secs(15);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// HTTP/1 has no pings, so an idle connection is soon given up: it may have died.
 const HTTP1_IDLE: Duration = Duration::from_secs(4);
+/// A server that offers no HTTP/2 is asked again after this long. It may be one of several behind a load balancer.
+const HTTP1_SPELL: Duration = Duration::from_secs(120);
+const TRIES: usize = 3;
 
 pub struct Connections {
     connector: HttpsConnector<Transport>,
     open: Mutex<Vec<Arc<Connection>>>,
     /// Held while waiting for a new connection, so that a burst of requests opens only one.
     dialling: tokio::sync::Mutex<()>,
-    declined_http2: AtomicBool,
+    declined_http2: Mutex<Option<Instant>>,
     http1: legacy::Client<HttpsConnector<Transport>, Body>,
 }
 
@@ -62,30 +65,40 @@ impl Connections {
             connector: tls.builder().enable_all_versions().wrap_connector(transport.clone()),
             open: Mutex::default(),
             dialling: tokio::sync::Mutex::new(()),
-            declined_http2: AtomicBool::new(false),
+            declined_http2: Mutex::default(),
             http1,
         }
     }
 
     pub async fn send(
         self: Arc<Self>,
-        request: Request<Body>,
+        mut request: Request<Body>,
     ) -> Result<Response<BoxBody<Bytes, hyper::Error>>, BoxError> {
-        let Some(connection) = self.http2_to(request.uri()).await? else {
-            return Ok(self.http1.request(request).await?.map(BodyExt::boxed));
-        };
-        let mut awaiting = AwaitingAnswer(Some(&connection));
-        let response = connection.sender.clone().send_request(request).await?;
-        awaiting.0 = None;
-        let holding_its_stream = connection.clone();
-        Ok(response.map(|body| body.inspect_frame(move |_| _ = &holding_its_stream).boxed()))
+        for _ in 0..TRIES {
+            let Some(connection) = self.http2_to(request.uri()).await? else {
+                return Ok(self.http1.request(request).await?.map(BodyExt::boxed));
+            };
+            let mut awaiting = AwaitingAnswer(Some(&connection));
+            match connection.sender.clone().try_send_request(request).await {
+                Ok(response) => {
+                    awaiting.0 = None;
+                    // The body keeps a reference, so that its stream is counted for as long as it is read.
+                    let in_use = connection.clone();
+                    return Ok(response.map(|body| body.inspect_frame(move |_| _ = &in_use).boxed()));
+                }
+                // After a GOAWAY, hyper finds out only now. It hands back a request that it has not sent.
+                Err(mut error) => request = error.take_message().ok_or_else(|| error.into_error())?,
+            }
+        }
+        Err("each connection was closed before the request could be sent".into())
     }
 
     /// A connection with a stream to spare, unless the server speaks only HTTP/1.
     async fn http2_to(self: &Arc<Self>, server: &Uri) -> Result<Option<Arc<Connection>>, BoxError> {
         let mut turn = None;
         loop {
-            if server.scheme() != Some(&Scheme::HTTPS) || self.declined_http2.load(Ordering::Relaxed) {
+            let has_declined = self.declined_http2.lock().is_some_and(|when| when.elapsed() < HTTP1_SPELL);
+            if server.scheme() != Some(&Scheme::HTTPS) || has_declined {
                 return Ok(None);
             } else if let Some(connection) = self.with_room() {
                 return Ok(Some(connection));
@@ -102,14 +115,15 @@ impl Connections {
     fn with_room(&self) -> Option<Arc<Connection>> {
         let mut open = self.open.lock();
         open.retain(|connection| !connection.retired.load(Ordering::Relaxed) && !connection.sender.is_closed());
-        open.iter().find(|connection| Arc::strong_count(connection) <= connection.stream_limit).cloned()
+        let streams_in_use = |connection: &Arc<Connection>| Arc::strong_count(connection) - 1;
+        open.iter().find(|connection| streams_in_use(connection) < connection.stream_limit).cloned()
     }
 
     async fn dial(self: Arc<Self>, server: Uri) -> Result<(), BoxError> {
         let connecting = self.connector.clone().oneshot(server).boxed();
         let stream = connecting.await?;
         if !stream.connected().is_negotiated_h2() {
-            self.declined_http2.store(true, Ordering::Relaxed);
+            *self.declined_http2.lock() = Some(Instant::now());
             return Ok(());
         }
         let (sender, connection) = http2::Builder::new(TokioExecutor::new())

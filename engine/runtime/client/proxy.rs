@@ -20,12 +20,14 @@ pub type Transport = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream
 pub fn transport(config: &Config) -> Result<Transport, BoxError> {
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
+    // Shared among a name's addresses, so that a dead one leaves time for the next.
+    tcp.set_connect_timeout(Some(Duration::from_secs(4)));
     tcp.set_nodelay(true);
     tcp.set_keepalive(Some(Duration::from_secs(15)));
     let plain = Transport::new(tcp.clone().map_response(MaybeHttpsStream::Http).map_err(BoxError::from));
     let Some(url) = &config.proxy_url else { return Ok(plain) };
 
-    let scheme = url.scheme_str().unwrap_or_default();
+    let scheme = url.scheme_str().unwrap_or("http");
     let proxy = Matcher::builder().all(url.to_string()).build().intercept(&config.cluster_url);
     match (scheme, proxy) {
         ("http", Some(proxy)) => Ok(tunnel(&proxy, plain)),

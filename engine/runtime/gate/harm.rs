@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::rejection::listed;
 use crate::data::{Kind, Tree};
+use crate::reconcile::Verb;
 use crate::script::Source;
 use crate::sim::{Effects, Replay, Written};
 
@@ -99,11 +100,13 @@ impl Comparison<'_> {
         }
         // What follows a launch describes the new child, which the new bundle is free to shape.
         new.writes.iter().take_while(|write| !is_launch(write)).find_map(|write| match write.verb {
-            "status" if !old.iter().any(|old| old.verb == "status" && old.after["status"] == write.after["status"]) => {
+            Verb::Status
+                if !old.iter().any(|old| old.verb == Verb::Status && old.after["status"] == write.after["status"]) =>
+            {
                 let changes = changes("status", &write.before["status"], &write.after["status"]);
                 (!changes.is_empty()).then(|| Harm::Status { parent: parent.clone(), changes })
             }
-            "release" if !is_among(write, old) => Some(Harm::Release(write.subject.title())),
+            Verb::Release if !is_among(write, old) => Some(Harm::Release(write.subject.title())),
             _ => None,
         })
     }
@@ -115,7 +118,7 @@ fn was_blocked(old: &Effects, new: &Effects) -> bool {
 }
 
 fn deletion(old: &[&Written], new: &Effects) -> Option<Harm> {
-    let doomed = new.writes.iter().find(|write| write.verb == "delete" && !is_among(write, old))?;
+    let doomed = new.writes.iter().find(|write| write.verb == Verb::Delete && !is_among(write, old))?;
     Some(Harm::Delete(doomed.subject.title()))
 }
 

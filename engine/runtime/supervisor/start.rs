@@ -10,7 +10,7 @@ use super::mounted::{self, Baseline, Mounted, Reading};
 use super::{LISTING, Supervisor, aside, patiently};
 use crate::bundle::{self, Bundle, Pack};
 use crate::data::{Tree, map};
-use crate::reconcile::Reconciler;
+use crate::reconcile::{ApiError, Reconciler};
 use crate::runtime::filled;
 use crate::runtime::gate::{self, Rejection};
 use crate::runtime::hints::Hints;
@@ -21,6 +21,8 @@ use crate::script::Files;
 const LONGEST_SETTLING: Duration = Duration::from_secs(30);
 /// How often a standby that could not start looks whether the leader has saved another bundle.
 const STANDBY_RETRY: Duration = Duration::from_secs(10);
+/// An API server that has just started may deny a right for a moment. That must not pass for "nothing is saved".
+const RIGHTS: Duration = Duration::from_secs(10);
 
 /// What a process would start on.
 struct Start {
@@ -51,7 +53,7 @@ impl Supervisor<'_> {
             match self.choose().await {
                 Ok(start) => {
                     self.prepared = Some(start.bundle);
-                    self.api.telemetry.rejected.set(0);
+                    self.set_rejected(false);
                     return Ok(());
                 }
                 Err(rejection @ Rejection::NoFallback { .. }) if rejection.to_string() != logged => {
@@ -126,7 +128,10 @@ impl Supervisor<'_> {
 
     async fn last_good(&self) -> Option<Saved> {
         let last_good = self.options.last_good.as_ref()?;
-        let loaded = patiently(async || last_good.load(self.api).await).await;
+        let started = Instant::now();
+        let may_pass =
+            |error: &ApiError| error.is_passing() || (error.code() == Some(403) && started.elapsed() < RIGHTS);
+        let loaded = patiently(async || last_good.load(self.api).await, may_pass).await;
         loaded.inspect_err(|error| tracing::warn!(%error, "cannot read the last good bundle")).ok()?
     }
 

@@ -32,10 +32,10 @@ fn scenarios_that_the_live_bundle_fails_too_reject_nothing() {
     let (path, text) = misspelt_retry();
     let mut bundle = Bundle::volume(&[(path, &text)]);
 
-    let operator = Launcher::serving(&space).bundle(&bundle).start();
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
 
-    let warnings = operator.logged("the bundle fails scenarios of a pack that it overrides");
-    assert_eq!(warnings.iter().map(|warning| text_at(warning, "/pack")).collect::<Vec<_>>(), ["kubeflow"]);
+    let warning = operator.wait_for_log("the bundle fails scenarios of a pack that it overrides");
+    assert_eq!(text_at(&warning, "/pack"), "kubeflow");
     assert_goes_live(&operator, || bundle.write(&[(path, &format!("// Ours.\n{text}"))]));
     jobs::submit(&space, "pi");
 }

@@ -48,7 +48,7 @@ fn a_first_start_only_warns_of_a_failure_on_a_sample() {
     let space = Cluster::shared().namespace("first-samples");
     let bundle = Bundle::volume(&[(POLICY, NEEDS_A_LABEL)]);
 
-    let operator = Launcher::serving(&space).bundle(&bundle).start();
+    let mut operator = Launcher::serving(&space).bundle(&bundle).start();
 
-    assert_eq!(operator.logged("the bundle fails on a sample").len(), 1);
+    assert!(operator.wait_for_log("the bundle fails on a sample").to_string().contains(POLICY));
 }
