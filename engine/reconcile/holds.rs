@@ -32,6 +32,9 @@ pub fn release_abandoned(
     }
     // The cache may be the one that is behind.
     let live = if key.name == Key::ORPHANS { None } else { writer.read(&bound.parents, &key.namespace, &key.name)? };
+    if let Some(live) = &live {
+        writer.learn(&bound.parents, live);
+    }
     for (store, children) in bound.children.iter().zip(tied) {
         for child in children.iter().filter(|child| is_abandoned(child, live.as_ref())) {
             writer.write_unless_gone(store, Write::Release(child))?;

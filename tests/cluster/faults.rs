@@ -32,7 +32,7 @@ fn a_job_runs_cleanly_despite(fault: Fault) {
 
     assert_eq!(applications.values("pi", STATE), CLEAN_RUN);
     assert_eq!(pods.created().len(), 1);
-    let warnings: Vec<_> = space.list(Kind::EVENT).into_iter().filter(|event| event["type"] == "Warning").collect();
+    let warnings = space.warnings("pi");
     assert!(warnings.is_empty(), "{warnings:#?}");
     for resource in ["configmaps", "services", "pods", "sparkapplications"] {
         assert!(proxy.writes().iter().any(|call| call.resource == resource && call.fault.is_some()), "{resource}");

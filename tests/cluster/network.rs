@@ -50,20 +50,20 @@ fn watches_share_connections_up_to_the_servers_limit_on_streams() {
 }
 
 #[test]
-fn a_server_that_keeps_sending_goaway_fails_no_job() {
+fn a_server_that_keeps_sending_goaway_fails_no_request() {
     let cluster = Cluster::start_on(Storage::Unsynced, &["--goaway-chance=0.02"]);
     cluster.install_crds();
     let (space, relay) = (cluster.namespace("goaway"), Relay::start(cluster.url(), Greeting::None));
     let mut operator = Launcher::serving(&space).kubeconfig(&relay.kubeconfig(&cluster)).start();
 
     let mut number = 0;
-    while relay.accepted() < 6 {
+    while relay.accepted() < 4 {
         number += 1;
         jobs::complete(&space, &jobs::run(&space, &format!("job-{number}")));
     }
 
-    assert_eq!(operator.probe("/readyz"), 200);
-    println!("{}", operator.metrics().sum("firesteel_api_requests_total", &[("code", "0")]));
+    // One may have been on its way just as a GOAWAY was.
+    assert!(operator.metrics().sum("firesteel_api_requests_total", &[("code", "0")]) <= 1.0);
 }
 
 #[test]

@@ -129,9 +129,10 @@ impl Soak {
         let mut troubles = troubles.to_vec();
         self.random.shuffle(&mut troubles);
         for trouble in troubles {
-            self.create_jobs(batch);
+            self.create_jobs(batch - 1);
             std::thread::sleep(Duration::from_millis(self.random.u64(..50 * batch as u64)));
             self.suffer(trouble);
+            self.create_jobs(1);
         }
         self.wait_for_every_job();
         wait_until("every hold to be released", || self.space.list(Kind::POD).is_empty());
