@@ -166,7 +166,7 @@ impl Queue {
             Timer::Cleared => slot.alarm = None,
             Timer::At(at) => slot.alarm = Some(now + Duration::try_from(at.duration_since(time)).unwrap_or_default()),
         }
-        // Amid a stream of observed changes, the next pass would write the status again. It waits for the next gathering.
+        // Amid a stream of observed changes, the next pass would write the status again. So it waits to gather more.
         let is_streaming = gathered && outcome.status_changed && slot.gathering.is_some();
         match outcome.again {
             Again::NotBefore(pause) => {

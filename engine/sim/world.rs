@@ -167,7 +167,7 @@ impl World {
     /// Runs passes until nothing changes.
     pub fn settle(&mut self) -> Result<(), String> {
         let mut passes: HashMap<Key, usize> = HashMap::new();
-        // What is backing off is tried whenever something has happened, so that results do not hang on a pause's length.
+        // What is backing off is tried whenever something has happened, so no result depends on a pause's length.
         let mut may_retry = true;
         loop {
             if self.delivery == Delivery::AtOnce || !self.queue.has_work() {
