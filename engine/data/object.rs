@@ -58,7 +58,7 @@ impl Tree {
         !self.meta("deletionTimestamp").is_null()
     }
 
-    /// The server answers the write that ends an object with that object: this tells such an answer from a live one.
+    /// Nothing keeps it any longer. The server answers the write that ends an object with the object in this state.
     pub fn is_gone(&self) -> bool {
         self.is_deleting()
             && self.meta("finalizers").is_empty()

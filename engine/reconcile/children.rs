@@ -29,6 +29,9 @@ impl Execution<'_, '_> {
     fn reconcile_child(&mut self, at: usize, child: &Child) -> Result<(), Halt> {
         let going = |object: &Tree| Err(Halt::Wait(format!("{} is still being deleted", object.title())));
         let name = child.manifest.name();
+        if let Some(half_deleted) = self.existing(at, name).filter(Tree::is_gone) {
+            self.delete_child(at, half_deleted)?;
+        }
         let existing = self.existing(at, name);
         if !child.applied {
             return match existing {

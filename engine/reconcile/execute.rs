@@ -152,7 +152,9 @@ impl Execution<'_, '_> {
         let sooner = |object: &Tree| {
             grace.zip(object.meta("deletionGracePeriodSeconds").as_int()).is_some_and(|(new, old)| new < old)
         };
-        if let Some(doomed) = object.take_if(|object| *delete && (!object.is_deleting() || sooner(object))) {
+        // The server marks a pod as deleted, and then removes it. A request that is cut off in between leaves it there.
+        let needs_delete = |object: &Tree| !object.is_deleting() || object.is_gone() || sooner(object);
+        if let Some(doomed) = object.take_if(|object| *delete && needs_delete(object)) {
             self.confirm()?;
             object = self.writer.write_unless_gone(store, Write::Delete { object: &doomed, grace: *grace })?;
         }

@@ -195,8 +195,6 @@ impl Store {
     pub(super) fn learn(&self, object: &Tree) -> Vec<Wake> {
         if bypassed(Safeguard::OwnWrites) {
             return Vec::new();
-        } else if object.is_gone() {
-            return self.forget(object, End::Deleted);
         }
         let Item { name, version, entry } = self.item(object);
         let mut state = self.state.write();

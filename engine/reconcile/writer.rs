@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
             Some(object) => self.learn(store, object),
             None => self.wakes.extend(store.forget(write.object(), End::Deleted)),
         }
-        Ok(answer.object.filter(|object| !object.is_gone()).map(|object| store.watch.cut(&object)))
+        Ok(answer.object.map(|object| store.watch.cut(&object)))
     }
 
     /// For an object that the pass has seen.

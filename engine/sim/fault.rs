@@ -27,7 +27,7 @@ pub enum Fault {
     FailedRead,
     /// A gateway answers 404 to that read, to the write, and to every watch.
     Gateway,
-    /// Someone else has just deleted the object that is to be deleted, and watches are late from here on.
+    /// Someone else has just deleted what the rest of this pass would delete, and watches are late from here on.
     DeletedFirst,
 }
 

@@ -35,6 +35,8 @@ pub struct Link<'a> {
     pub writes: Vec<Written>,
     /// firesteel has died, so no more of this pass reaches the cluster.
     is_dead: bool,
+    /// Someone else gets there first with each delete that is left in this pass.
+    is_outrun: bool,
 }
 
 impl Written {
@@ -51,7 +53,7 @@ impl Traffic {
 
 impl<'a> Link<'a> {
     pub fn new(cluster: &'a mut MemoryCluster, traffic: &'a mut Traffic) -> Link<'a> {
-        Link { cluster, traffic, writes: Vec::new(), is_dead: false }
+        Link { cluster, traffic, writes: Vec::new(), is_dead: false, is_outrun: false }
     }
 }
 
@@ -89,6 +91,7 @@ impl Cluster for RefCell<Link<'_>> {
         let fault = injection.map(|injection| injection.fault);
         link.is_dead =
             matches!(fault, Some(Fault::CrashBefore | Fault::CrashAfter | Fault::StaleParents | Fault::Collect));
+        link.is_outrun |= fault == Some(Fault::DeletedFirst);
 
         let stored = |cluster: &MemoryCluster| Tree::from(cluster.objects.get(&id(write.object())));
         let before = stored(link.cluster);
@@ -96,7 +99,7 @@ impl Cluster for RefCell<Link<'_>> {
             (Some(Fault::CrashBefore | Fault::Collect), _) => Err(no_answer()),
             (Some(Fault::PassingError), _) => Err(server_error()),
             (Some(Fault::Gateway), _) => Err(gateway_404()),
-            (Some(Fault::DeletedFirst), Write::Delete { .. }) => {
+            (_, Write::Delete { .. }) if link.is_outrun => {
                 link.cluster.write(write).and_then(|_| link.cluster.write(write))
             }
             _ => link.cluster.write(write),

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::harness::jobs::{self, APPLICATION, STATE};
 use crate::harness::widgets::Widgets;
 use crate::harness::{Bundle, Call, Cluster, Fault, History, Kind, Launcher, Proxy, kubelet, name_of, wait_until};
+use crate::upgrade::etcd;
 
 const CLEAN_RUN: [&str; 4] = ["SUBMITTED", "RUNNING", "SUCCEEDING", "COMPLETED"];
 
@@ -129,6 +130,26 @@ fn a_delete_that_finds_nothing_while_the_watch_lags_is_followed_by_another_pass(
     proxy.heal();
 
     assert_ne!(jobs::wait_for_driver(&space, "pi")["metadata"]["uid"], first["metadata"]["uid"]);
+}
+
+#[test]
+fn a_pod_whose_delete_was_cut_off_half_way_is_deleted_again() {
+    let space = Cluster::shared().namespace("half-deleted");
+    let launcher = Launcher::serving(&space);
+    let mut operator = launcher.start();
+    let mut driver = jobs::submit(&space, "pi");
+    operator.kill();
+    space.patch(APPLICATION, "pi", &json!({"spec": {"arguments": ["1"]}}));
+    // As the server leaves it when its client dies between the two steps of a delete.
+    let metadata = driver["metadata"].as_object_mut().unwrap();
+    metadata.retain(|field, _| field != "finalizers" && field != "resourceVersion");
+    metadata.insert("deletionTimestamp".into(), metadata["creationTimestamp"].clone());
+    metadata.insert("deletionGracePeriodSeconds".into(), json!(0));
+    etcd::put(Cluster::shared(), std::slice::from_ref(&driver));
+
+    let _operator = launcher.start();
+
+    wait_until("a new driver", || jobs::wait_for_driver(&space, "pi")["metadata"]["uid"] != driver["metadata"]["uid"]);
 }
 
 #[test]

@@ -152,7 +152,8 @@ impl Soak {
                 (done, moved) = (ledger.completed.len(), Instant::now());
             } else if moved.elapsed() > PATIENCE {
                 let stuck = self.space.list(APPLICATION).into_iter().find(|job| jobs::state_of(job) != "COMPLETED");
-                panic!("{} jobs are stuck, such as {:#}", self.created - done, json!(stuck));
+                let pods: Vec<_> = self.space.list(Kind::POD).into_iter().map(|pod| pod["metadata"].clone()).collect();
+                panic!("{} jobs are stuck, such as {}\nthe pods: {}", self.created - done, json!(stuck), json!(pods));
             }
         }
     }

@@ -3,7 +3,7 @@
 //! The data is in tests/releases, whose README says how a release is added.
 
 mod changes;
-mod etcd;
+pub mod etcd;
 mod objects;
 mod record;
 mod release;
