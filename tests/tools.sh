@@ -35,6 +35,7 @@ need() {
 
 need_cluster() {
   need etcd etcd
+  need etcdctl etcd
   need kube-apiserver kubernetes-server=1.34.3
   need kube-controller-manager kubernetes-server=1.34.3
   need kubectl kubernetes-client=1.34.3
