@@ -50,20 +50,22 @@ fn watches_share_connections_up_to_the_servers_limit_on_streams() {
 }
 
 #[test]
-fn a_server_that_keeps_sending_goaway_fails_no_request() {
+fn a_server_that_keeps_sending_goaway_breaks_no_watch_and_fails_no_job() {
     let cluster = Cluster::start_on(Storage::Unsynced, &["--goaway-chance=0.02"]);
     cluster.install_crds();
     let (space, relay) = (cluster.namespace("goaway"), Relay::start(cluster.url(), Greeting::None));
     let mut operator = Launcher::serving(&space).kubeconfig(&relay.kubeconfig(&cluster)).start();
+    let mut watches = || operator.metrics().sum("firesteel_api_requests_total", &[("verb", "watch")]);
+    let (watches_before, connections_before) = (watches(), relay.accepted());
 
     let mut number = 0;
-    while relay.accepted() < 4 {
+    while relay.accepted() < connections_before + 3 {
         number += 1;
-        jobs::complete(&space, &jobs::run(&space, &format!("job-{number}")));
+        let name = format!("job-{number}");
+        assert_eq!(jobs::complete(&space, &jobs::run(&space, &name))["status"]["submissionAttempts"], 1);
     }
 
-    // One may have been on its way just as a GOAWAY was.
-    assert!(operator.metrics().sum("firesteel_api_requests_total", &[("code", "0")]) <= 1.0);
+    assert_eq!(watches(), watches_before, "the watches go on, on connections that take no new request");
 }
 
 #[test]
