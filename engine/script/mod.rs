@@ -46,7 +46,7 @@ pub use ctx::{Ctx, Inputs, Reads, Refusal, Source};
 pub use diagnostic::{Diagnostic, Place};
 pub use members::MemberUse;
 pub use modules::beside;
-pub use parallel::map_in_parallel;
+pub use parallel::{map_in_parallel, map_on_threads};
 pub use plan::{Child, Event, Options, Plan, Removal, Sample};
 pub use policy::{Admission, Count, Hooks, Mode, Policy, TurnRequest};
 pub use sandbox::{CountingAllocator, STACK_BYTES, Stop};

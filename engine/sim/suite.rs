@@ -1,11 +1,10 @@
 //! Finds a bundle's scenarios, and runs many at once.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Faults, Scenario};
 use crate::bundle::{Bundle, Invalid, Pack, files};
-use crate::script::{Diagnostic, STACK_BYTES};
+use crate::script::{Diagnostic, map_on_threads};
 
 #[derive(Default)]
 pub struct Suite(pub Vec<Scenario>);
@@ -61,19 +60,9 @@ impl Suite {
         self.for_each(threads, |scenario| report(scenario, scenario.run(faults)));
     }
 
-    /// Visits the scenarios in parallel, on threads whose stacks are large enough for scripts.
+    /// Visits the scenarios in parallel.
     pub fn for_each<'a>(&'a self, threads: usize, visit: impl Fn(&'a Scenario) + Sync) {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            while let Some(scenario) = self.0.get(next.fetch_add(1, Ordering::Relaxed)) {
-                visit(scenario);
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 0..threads {
-                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("a thread starts");
-            }
-        });
+        map_on_threads(threads, &self.0, visit);
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::bundle::Rule;
 use crate::data::{Kind, Scope, Tree};
-use crate::reconcile::{ApiError, Failure, Reconciler};
+use crate::reconcile::{ApiError, Failure, Reconciler, backoff};
 use crate::runtime::last_good::HeldKind;
 use crate::runtime::{RealCluster, gate, holds};
 
@@ -20,7 +20,8 @@ pub struct Retired {
     /// While one of these is alive, a pass that began under it may still create a held child.
     reconcilers: Vec<Weak<Reconciler>>,
     due: Instant,
-    pause: Duration,
+    /// How many attempts have been made since a kind was last added.
+    attempts: u32,
     /// The last error that was logged, so that it is not logged at every attempt.
     error: Option<String>,
 }
@@ -35,7 +36,7 @@ enum Error {
 
 impl Retired {
     pub fn new() -> Retired {
-        Retired { kinds: Vec::new(), reconcilers: Vec::new(), due: Instant::now(), pause: SHORTEST_PAUSE, error: None }
+        Retired { kinds: Vec::new(), reconcilers: Vec::new(), due: Instant::now(), attempts: 0, error: None }
     }
 
     /// Takes over what an earlier process left to release.
@@ -54,7 +55,7 @@ impl Retired {
         if self.kinds.len() > count {
             self.reconcilers.push(Arc::downgrade(old));
             self.due = Instant::now();
-            self.pause = SHORTEST_PAUSE;
+            self.attempts = 0;
         }
     }
 
@@ -96,8 +97,8 @@ impl Retired {
             tracing::warn!(error, "cannot release the holds of a rule that is gone");
         }
         self.error = first_error;
-        self.due = Instant::now() + self.pause;
-        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+        self.attempts += 1;
+        self.due = Instant::now() + backoff::exponential(SHORTEST_PAUSE, self.attempts, LONGEST_PAUSE);
         self.kinds.len() < count
     }
 }
