@@ -7,7 +7,7 @@ use crate::script::Files;
 
 impl Bundle {
     /// The built-in packs of which the site overrides some files, but which it has not ejected whole.
-    /// A module that packs share counts for the enabled ones that import it.
+    /// A module or template that packs share counts for the enabled ones that use it.
     pub fn overridden_packs(&self) -> Vec<&Pack> {
         if !self.site.keys().any(|path| files::pack_of(path).is_some()) {
             return Vec::new();
@@ -21,14 +21,17 @@ impl Bundle {
         shipped.filter(is_overridden).filter(|pack| !self.is_ejected(pack)).collect()
     }
 
-    /// What a pack's scenarios depend on: its own files, apart from scenarios and samples, and what it imports.
+    /// What a pack's scenarios depend on: its own files, apart from scenarios and samples; the modules that it imports;
+    /// and the templates that go with those modules.
     pub fn sources_of(&self, pack: &Pack) -> Files {
         let scripts = self.scripts_of(pack);
         let is_own = |path: &str| {
             files::pack_of(path) == Some(&pack.name) && !files::is_scenario(path) && !files::is_sample(path)
         };
+        let folders = BTreeSet::from_iter(scripts.iter().map(|script| files::pack_of(script)));
+        let is_used_template = |path: &str| path.starts_with("templates/") && folders.contains(&files::pack_of(path));
         let mut sources = self.files.clone();
-        sources.retain(|path, _| is_own(path) || scripts.contains(path));
+        sources.retain(|path, _| is_own(path) || scripts.contains(path) || is_used_template(path));
         sources
     }
 

@@ -24,9 +24,9 @@ import "application/submission" as submission;
 import "application/takeover" as takeover;
 import "application/teardown" as teardown;
 import "application/unrecorded" as unrecorded;
-import "attempts" as attempts;
 import "submit/launch" as launch;
 import "submit/spec" as spec;
+import "spark/attempts" as attempts;
 
 fn reconcile(ctx, plan) {
     let current = state::current(ctx);

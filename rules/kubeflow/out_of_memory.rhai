@@ -1,7 +1,7 @@
 // For policies that give a job more memory after it has run out. A role is "driver" or "executor".
 // A policy reads this with: import "kubeflow/out_of_memory" as out_of_memory;
 
-import "kubeflow/attempts" as attempts;
+import "spark/attempts" as attempts;
 import "kubeflow/submit/pods" as pods;
 import "spark/memory" as memory;
 import "spark/size" as size;

@@ -1,14 +1,13 @@
 // What the driver pod says about the run. Only Spark's own container counts, never a sidecar.
 
 import "identity" as identity;
-import "interruption" as interruption;
 import "pending" as pending;
+import "run_notes" as run_notes;
 import "state" as state;
 import "time_limit" as time_limit;
 import "kubeflow/submit/launch" as launch;
-
-// The exit codes of a process that SIGKILL or SIGTERM ended.
-const SIGNALLED = [137, 143];
+import "spark/interruption" as interruption;
+import "spark/pod_status" as pod_status;
 
 // `#{ state, changes }` for the status, or () while there is nothing to go by.
 fn observe(ctx, plan, app) {
@@ -65,7 +64,8 @@ fn recorded_pod(ctx) {
 // "SUCCEEDING" or "FAILING" once Spark has ended, else (). A run that was interrupted has failed, whatever its exit code.
 fn outcome(ctx, pod) {
     let end = end_of(pod);
-    if end == "SUCCEEDING" && interruption::was_interrupted(ctx, pod, termination(pod)) { "FAILING" } else { end }
+    if end != "SUCCEEDING" { return end; }
+    if interruption::was_interrupted(pod, termination(pod), run_notes::read(ctx).deleted) { "FAILING" } else { end }
 }
 
 // As `outcome`, but by the pod's phase and exit code alone.
@@ -89,9 +89,7 @@ fn natural_end(ctx) {
 
 // False for a pod that was deleted after Spark had ended, as by a clean-up of finished pods.
 fn was_deleted_while_running(ctx, pod) {
-    let ended = termination(pod);
-    if is_blank(pod.metadata.deletionTimestamp) || ended.at("reason") == "OOMKilled" { return false; }
-    is_blank(end_of(pod)) || interruption::was_interrupted(ctx, pod, ended) || ended.at("exitCode", 0) in SIGNALLED
+    interruption::was_deleted_while_running(pod, termination(pod), run_notes::read(ctx).deleted)
 }
 
 // The `terminated` state of Spark's container, or ().
@@ -102,16 +100,8 @@ fn termination(pod) {
     }
 }
 
-// The name of Spark's container. A pod template may have renamed it, and then its port gives it away.
-fn spark_container(pod) {
-    let containers = pod.list_at("spec.containers");
-    let usual = "spark-kubernetes-driver";
-    if containers.some(|container| container.name == usual) { return usual; }
-    for container in containers {
-        if container.list_at("ports").some(|port| port.name == "driver-rpc-port") { return container.name; }
-    }
-    usual
-}
+// The name of Spark's container.
+fn spark_container(pod) { pod_status::driver_container(pod) }
 
 // The first line of `errorMessage`, in Kubeflow's words.
 fn failure(pod) {

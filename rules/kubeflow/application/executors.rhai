@@ -5,6 +5,7 @@ import "leftover_executors" as leftover_executors;
 import "metrics" as metrics;
 import "state" as state;
 import "kubeflow/pods" as pods;
+import "spark/pod_status" as pod_status;
 
 // The changes to the status, given the state that the application is entering.
 fn track(ctx, plan, app_state) {
@@ -92,17 +93,8 @@ fn announce_executor(plan, pod, seen) {
     }
 }
 
-// The `terminated` state of Spark's container, or (). If a pod template has renamed it, the first container to have ended
-// is taken for it.
-fn termination(pod) {
-    let first_ended = ();
-    for container in pod.list_at("status.containerStatuses") {
-        let ended = container.at("state.terminated");
-        if container.name in ["spark-kubernetes-executor", "executor"] { return ended; }
-        first_ended = first_ended ?? ended;
-    }
-    first_ended
-}
+// The `terminated` state of Spark's container, or ().
+fn termination(pod) { pod_status::executor_termination(pod) }
 
 fn how_it_failed(pod) {
     let ended = termination(pod) ?? #{ exitCode: -1, reason: "Unknown (Container not Found)" };

@@ -2,7 +2,7 @@
 
 import "pending" as pending;
 import "state" as state;
-import "kubeflow/attempts" as attempts;
+import "spark/attempts" as attempts;
 
 // A run that lasts this long was healthy, whatever ended it.
 const HEALTHY_SECONDS = 300;

@@ -6,7 +6,7 @@ import "driver" as driver;
 import "identity" as identity;
 import "retry" as retry;
 import "state" as state;
-import "kubeflow/attempts" as attempts;
+import "spark/attempts" as attempts;
 
 // One of:
 //   "record"    this pass only adds the attempt to the history, which must be stored before anything else happens

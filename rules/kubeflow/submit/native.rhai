@@ -1,34 +1,34 @@
-// Native submission: the objects that Spark 4.0's spark-submit would create from this conf, and what later
-// releases add.
+// Native submission: the objects that spark-submit would create from this conf.
 //
-//   a headless Service          by which executors find the driver      driver_service.rhai
-//   a NetworkPolicy             from Spark 4.2 on                       network_policy.rhai
-//   claims                      for the volumes that conf asks for      driver_volumes.rhai
-//   two ConfigMaps              the executors' template, and the conf   driver_properties.rhai
-//   the driver's pod            in layers                               pods.rhai, driver_conf.rhai
+// What goes into them is decided in rules/spark/, where submit.rhai lists them. This file adds what spark-submit's
+// command line does, gives them the names that they have under Kubeflow, and lays the role's fields over the pod.
 
-import "spark/memory" as memory;
-import "spark/version" as version;
+import "spark/conf" as setting;
+import "spark/driver_conf" as library_conf;
+import "spark/driver_pod" as driver_pod;
+import "spark/driver_properties" as driver_properties;
+import "spark/driver_service" as driver_service;
 import "driver_conf" as driver_conf;
-import "driver_properties" as driver_properties;
-import "driver_service" as driver_service;
 import "gangs" as gangs;
 import "names" as names;
 import "network_policy" as network_policy;
 import "pods" as pods;
 import "program" as program;
 
+// What is left of a Service's 63 characters beside the rest of its name.
+const LONGEST_APP_NAME = 35;
+
 /// All that the driver needs, and then its pod.
 fn children(ctx, app, id, conf, executor_template) {
     conf = without_carriage_returns(conf);
     driver_conf::check(conf);
-    let run = describe_run(app, id, conf);
+    let run = describe_run(app, id, conf, executor_template);
     // `names::unique` is a hash, so a launch that is repeated gets the same names.
     let storage = driver_conf::storage(conf, `${run.name}-${names::unique(id)}`);
 
-    let service = driver_service::manifest(run, conf);
-    let executor_config_map = template_config_map(run, executor_template);
-    let conf_config_map = driver_properties::config_map(run, conf, service.metadata.name, ctx.now);
+    let service = service_manifest(run, conf);
+    let executor_config_map = template_config_map(run);
+    let conf_config_map = properties_manifest(run, conf, service.metadata.name, ctx.now);
     let network_policies = network_policy::in_place_of_sparks(app, id, conf);
     let claims = storage.claims.map(|claim| claim_manifest(run, claim));
 
@@ -42,24 +42,26 @@ fn children(ctx, app, id, conf, executor_template) {
     [service] + network_policies + claims + [executor_config_map, conf_config_map, driver]
 }
 
-/// What spark-submit knows beside the conf. `driver_service` and `driver_properties` take this, not the application.
-private fn describe_run(app, id, conf) {
+/// The `run` that rules/spark/submit.rhai describes, and what else this file needs of the application.
+private fn describe_run(app, id, conf, executor_template) {
     let spec = app.spec;
     let name = names::clean(app);
     let app_id = names::application_id(id);
     freeze(#{
-        id: id,
         app_id: app_id,
-        name: name,
         namespace: app.metadata.namespace,
         version: spec.sparkVersion,
         language: program::language(spec),
         main_class: program::main_class(spec),
-        main_jar: if program::is_jar(spec) { spec.mainApplicationFile },
         command_line: program::command_line(spec).map(|word| word.replaced("\r", "")),
         proxy_user: spec.proxyUser,
+        labels: library_conf::labels(conf, name, app_id, spec.text_at("sparkVersion")),
         ports: driver_conf::ports(conf, spec.sparkVersion),
-        labels: driver_conf::labels(conf, name, app_id, spec.text_at("sparkVersion")),
+        executor_template: executor_template,
+
+        id: id,
+        name: name,
+        main_jar: if program::is_jar(spec) { spec.mainApplicationFile },
         config_map_labels: names::child_labels(app, id),
     })
 }
@@ -74,31 +76,49 @@ private fn lower_layers(app, storage) {
 
 private fn with_spark_layer(pod, run, conf, vars) {
     let main = pod.spec.containers[0];
-    vars += driver_conf::pod(conf, run.language) + #{
-        app_id: run.app_id,
-        labels: run.labels,
-        annotations: driver_conf::annotations(conf, run.app_id),
-        ports: run.ports,
-        proxy_user: run.proxy_user,
-        main_class: run.main_class,
-        command_line: run.command_line,
-        memory_mib: memory::pod_mib(conf, "driver", run.language),
-        local_dirs: driver_conf::local_dirs(conf, main.list_at("volumeMounts"), `/var/data/spark-${run.id}`),
-    };
-    if version::at_least(run.version, 4, 3) {
-        vars.security_context = main.map_at("securityContext");
-        vars.allow_privilege_escalation = driver_conf::allows_privilege_escalation(conf, "driver");
-    }
+    vars += driver_conf::pod(conf, run.language) + driver_pod::variables(run, conf, main);
+    vars.local_dirs = driver_conf::local_dirs(conf, main.list_at("volumeMounts"), `/var/data/spark-${run.id}`);
     let layer = render("kubeflow/submit/driver-pod.yaml.j2", vars);
     #{ apiVersion: layer.apiVersion, kind: layer.kind } + pods::laid(pod, layer)
 }
 
-private fn template_config_map(run, executor_template) {
+private fn service_manifest(run, conf) {
+    let vars = driver_service::variables(run, conf);
+    let stem = if run.name.len() <= LONGEST_APP_NAME { run.name } else { "spark" };
+    vars.name = `${stem}-${names::unique(vars)}-driver-svc`;
+    render("kubeflow/submit/driver-service.yaml.j2", vars)
+}
+
+private fn template_config_map(run) {
     render("kubeflow/submit/config-map.yaml.j2", #{
-        name: `${run.name}-${names::unique([run.id, executor_template])}-driver-podspec-conf-map`,
+        name: `${run.name}-${names::unique([run.id, run.executor_template])}-driver-podspec-conf-map`,
         labels: run.config_map_labels,
-        data: #{ "podspec-configmap-key": executor_template },
+        data: #{ "podspec-configmap-key": run.executor_template },
     })
+}
+
+private fn properties_manifest(run, conf, service_name, now) {
+    let added = driver_properties::added(run, conf, service_name) + added_by_command_line(run, conf);
+    let text = to_properties(conf + added + #{ "spark.app.submitTime": () });
+    render("kubeflow/submit/config-map.yaml.j2", #{
+        // The time stays out of the name, so that a launch that is repeated finds its own ConfigMap.
+        name: `spark-drv-${names::unique(text)}-conf-map`,
+        labels: run.config_map_labels,
+        data: driver_properties::files(run, text + to_properties(#{ "spark.app.submitTime": now.unix_ms })),
+    })
+}
+
+private fn added_by_command_line(run, conf) {
+    let added = #{
+        "spark.submit.deployMode": "cluster",
+        "spark.submit.pyFiles": setting::items(conf, "spark.submit.pyFiles").join(","),
+    };
+    if run.language == "java" {
+        let jars = setting::items(conf, "spark.jars");
+        if is_given(run.main_jar) { jars.push(run.main_jar); }
+        added["spark.jars"] = jars.join(",");
+    }
+    added
 }
 
 private fn claim_manifest(run, claim) {

@@ -1,27 +1,20 @@
 // From Spark 4.2 on, spark-submit shuts executors off from all but their own application.
 
-import "spark/conf" as setting;
-import "spark/version" as version;
+import "spark/submit" as submit;
 import "names" as names;
-
-const STEP = "org.apache.spark.deploy.k8s.features.NetworkPolicyFeatureStep";
 
 /// For native submission: Spark's policy, with the executors' metrics ports left open.
 fn in_place_of_sparks(app, id, conf) {
-    if spark_makes_one(app.spec, conf) { [policy(app, id, metrics_ports(app.spec, conf), ())] } else { [] }
+    if !submit::makes_network_policy(conf, app.spec.sparkVersion) { return []; }
+    [policy(app, id, metrics_ports(app.spec, conf), ())]
 }
 
 /// For the submit Job. Policies add up, so a second one opens the metrics ports. Spark has yet to draw its
 /// application id, so the pods are selected by the attempt.
 fn beside_sparks(app, id, conf) {
-    if !spark_makes_one(app.spec, conf) { return []; }
+    if !submit::makes_network_policy(conf, app.spec.sparkVersion) { return []; }
     let ports = metrics_ports(app.spec, conf);
     if is_blank(ports) { [] } else { [policy(app, id, ports, names::run_labels(app, id))] }
-}
-
-private fn spark_makes_one(spec, conf) {
-    version::at_least(spec.sparkVersion, 4, 2)
-        && STEP !in setting::items(conf, "spark.kubernetes.driver.pod.excludedFeatureSteps")
 }
 
 private fn policy(app, id, ports, selector) {

@@ -1,16 +1,14 @@
 // What would make Kubernetes refuse a role's pod. An executor is refused only after its driver has started, which
 // then waits for executors for ever. So these are found first, and by the user's field.
 
+import "spark/pod_checks" as checks;
+import "spark/unique" as unique;
 import "spark/version" as version;
 import "lookup" as lookup;
 import "monitoring" as monitoring;
 import "pod_checks/metadata" as metadata;
 import "pod_checks/mounts" as mounts;
-import "pod_checks/unique" as unique;
 import "pods" as pods;
-
-const NAME = `^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`;
-const OBJECT_NAME = `^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`;
 
 fn problems(app, role) {
     let spec = app.spec;
@@ -18,7 +16,7 @@ fn problems(app, role) {
     let found = cpu(spec, role) + metadata::problems(spec, role) + object_names(spec, role);
     if !version::reads_template(spec.sparkVersion, role) { return found; }
 
-    if is_given(fields.nodeSelector) { found += metadata::labels(fields.nodeSelector, `spec.${role}.nodeSelector`); }
+    if is_given(fields.nodeSelector) { found += checks::labels(fields.nodeSelector, `spec.${role}.nodeSelector`); }
     found += mounts::problems(app, role);
     if is_given(fields.template) || is_given(spec.volumes) { found += volumes(spec, role); }
     if is_given(fields.template) || is_given(fields.sidecars) || is_given(fields.initContainers) {
@@ -36,16 +34,9 @@ private fn cpu(spec, role) {
     if is_blank(limit) { return []; }
     let cores = fields.cores ?? conf[`spark.${role}.cores`];
     let request = first_given(fields.coreRequest, conf.at([`spark.kubernetes.${role}.request.cores`], cores));
-    if !is_below(limit, request) { return []; }
+    if !checks::is_below(limit, request) { return []; }
     let field = if is_given(fields.coreLimit) { `spec.${role}.coreLimit` } else { `spec.sparkConf["${key}"]` };
     [`${field}: ${limit} is below the request of ${request}; raise it, or request less`]
-}
-
-// False if either is missing or is no quantity. A bad quantity is refused where it is read.
-private fn is_below(limit, request) {
-    let below = false;
-    try { below = quantity(limit) < quantity(request); } catch { return false; }
-    below
 }
 
 private fn object_names(spec, role) {
@@ -55,7 +46,7 @@ private fn object_names(spec, role) {
         if is_blank(fields[field]) { continue; }
         // Spark trims a value from conf, and fills in its variables.
         let name = fields[field].trimmed();
-        if name == "" || name.contains("${") || name.len() <= 253 && name.matches(OBJECT_NAME) { continue; }
+        if name == "" || name.contains("${") || name.len() <= 253 && name.matches(checks::OBJECT_NAME) { continue; }
         found.push(`spec.${role}.${field}: Kubernetes refuses ${to_json(name)}; ` +
             `use up to 253 of a-z, 0-9, "-" and "."`);
     }
@@ -66,20 +57,16 @@ private fn volumes(spec, role) {
     let path = `spec.${role}.template.spec.volumes`;
     let in_template = unique::uses(spec[role].list_at("template.spec.volumes"), "name", path);
     for volume in in_template {
-        if !volume.value.matches(NAME) { return [bad_name(volume.field, volume.value)]; }
+        if !volume.value.matches(checks::NAME) { return [checks::bad_name(volume.field, volume.value)]; }
     }
     // Of `spec.volumes`, only those that are mounted reach a pod.
     let mounted = lookup::table(pods::mounted_by(spec[role]));
     for (volume, index) in spec.list_at("volumes") {
-        if volume.name in mounted && !volume.name.matches(NAME) {
-            return [bad_name(`spec.volumes[${index}]`, volume.name)];
+        if volume.name in mounted && !volume.name.matches(checks::NAME) {
+            return [checks::bad_name(`spec.volumes[${index}]`, volume.name)];
         }
     }
     unique::names(in_template)
-}
-
-private fn bad_name(field, name) {
-    `${field}.name: Kubernetes refuses ${to_json(name)}; use up to 63 of a-z, 0-9 and "-"`
 }
 
 private fn containers(spec, role) {
@@ -90,7 +77,7 @@ private fn containers(spec, role) {
     others += containers_with_paths(spec, role, "initContainers", "initContainers");
 
     for other in others {
-        let found = container_problems(other.container, other.path);
+        let found = checks::container(other.container, other.path);
         if is_given(found) { return found; }
     }
     let sparks = #{ value: first_given(main.at("name"), `spark-kubernetes-${role}`), field: "Spark's container" };
@@ -108,21 +95,6 @@ private fn containers_with_paths(spec, role, list, field) {
 
 private fn with_paths(containers, path) {
     containers.map(|container, index| #{ container: container, path: `${path}[${index}]` })
-}
-
-/// For a sidecar or an init container.
-private fn container_problems(container, path) {
-    let name = container.text_at("name");
-    if !name.matches(NAME) { return [bad_name(path, name)]; }
-    if is_blank(container.image) { return [`${path} has no image; give it one`]; }
-    for request in container.at("resources.requests").entries() {
-        let limit = container.at(["resources", "limits", request.key]);
-        if is_below(limit, request.value) {
-            let field = `${path}.resources.limits.${request.key}`;
-            return [`${field}: ${limit} is below the request of ${request.value}; raise it`];
-        }
-    }
-    unique::paths(unique::uses(container.list_at("volumeMounts"), "mountPath", `${path}.volumeMounts`))
 }
 
 private fn ports(spec, role) {

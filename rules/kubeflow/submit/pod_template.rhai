@@ -2,8 +2,9 @@
 //
 // Spark builds on top of the template, and its conf wins. So some of what the template says goes into conf as well.
 
+import "spark/driver_conf" as library_conf;
+import "spark/executor_template" as executor_template;
 import "spark/version" as version;
-import "driver_conf" as driver_conf;
 import "environment" as environment;
 import "gangs" as gangs;
 import "pods" as pods;
@@ -24,7 +25,9 @@ fn build(ctx, app, role, id, conf) {
     pod = pods::with_fields(pod, app, role, id, scheduler);
     pod.set_at("metadata.labels.spark-role", role);
     let changes = placement_changes(app.spec, role, conf, scheduler);
-    changes += pod.pass_policies(ctx, role, conf);
+    let edited = executor_template::after_policies(ctx, pod, role, conf);
+    pod = edited.pod;
+    changes += edited.conf;
 
     // A policy may have put another container first.
     let at = max(pod.spec.containers.index_of(|container| container.name == users_main.name), 0);
@@ -102,38 +105,8 @@ private fn privilege_changes(spec, role, conf, users_main, main) {
     // Kubernetes refuses a privileged container that may not escalate.
     let is_privileged = context.at("privileged") == true || "CAP_SYS_ADMIN" in context.list_at("capabilities.add");
     let wanted = context.at("allowPrivilegeEscalation", if is_privileged { true });
-    if is_given(wanted) && wanted != driver_conf::allows_privilege_escalation(conf, role) {
+    if is_given(wanted) && wanted != library_conf::allows_privilege_escalation(conf, role) {
         changes[`spark.kubernetes.${role}.securityContext.allowPrivilegeEscalation`] = wanted.to_string();
-    }
-    changes
-}
-
-/// Spark takes the image and the service account from conf. So policies are shown those, and their changes
-/// go back to conf.
-private fn pass_policies(ctx, role, conf) {
-    let image_key = `spark.kubernetes.${role}.container.image`;
-    let account_key = `spark.kubernetes.authenticate.${role}.serviceAccountName`;
-    let own_account = this.spec.serviceAccountName;
-    let account = conf[account_key] ?? conf["spark.kubernetes.authenticate.driver.serviceAccountName"] ?? own_account;
-    let main = this.spec.containers[0].name;
-    this.spec.containers[0].image = conf[image_key];
-    this.spec.serviceAccountName = account;
-
-    this = ctx.embed(this);
-
-    let changes = #{};
-    for (container, index) in this.spec.containers {
-        if container.name != main { continue; }
-        if container.at("image", conf[image_key]) == conf[image_key] {
-            this.spec.containers[index].remove("image");
-        } else {
-            changes[image_key] = container.image;
-        }
-    }
-    if this.spec.at("serviceAccountName", account) != account {
-        changes[account_key] = this.spec.serviceAccountName;
-    } else if own_account == () {
-        this.spec.remove("serviceAccountName");
     }
     changes
 }

@@ -6,6 +6,7 @@
 //
 // `laid` puts one layer over another.
 
+import "spark/driver_pod" as driver_pod;
 import "lookup" as lookup;
 import "monitoring" as monitoring;
 import "names" as names;
@@ -34,29 +35,9 @@ fn template(app, role) {
     pod
 }
 
-/// `layer` over `pod`: lists are appended to; labels, annotations, node selector and resources are merged;
-/// all else is replaced.
+/// `layer` over `pod`.
 fn laid(pod, layer) {
-    // The layer's first container is merged into Spark's. `shift` takes it out, so that only the others are appended.
-    pod.spec.containers[0].extend_by(layer.spec.containers.shift());
-    pod.spec.extend_by(layer.spec);
-    pod.metadata.extend_by(layer.map_at("metadata"));
-    pod
-}
-
-// Called as `map.extend_by(layer)`. It edits that map, which is `this`.
-private fn extend_by(layer) {
-    for key in layer.keys() {
-        if this[key] == () {
-            this[key] = layer[key];
-        } else if type_of(layer[key]) == "array" {
-            this[key] += layer[key];
-        } else if key in ["labels", "annotations", "nodeSelector", "resources"] {
-            this[key] = merge(this[key], layer[key]);
-        } else {
-            this[key] = layer[key];
-        }
-    }
+    driver_pod::laid(pod, layer)
 }
 
 /// The last layer: the fields that Kubeflow applies with its webhook.

@@ -1,5 +1,7 @@
 // Which submitter an application gets: templates, unless it needs what only a JVM can do.
 
+import "spark/needs_jvm" as jvm;
+
 const ANNOTATION = "firesteel.dev/submitter";
 
 fn uses_job(ctx, app) {
@@ -28,33 +30,12 @@ private fn source(app) {
     if is_annotated { `the annotation ${ANNOTATION}` } else { "the setting kubeflow.submitter.mode" }
 }
 
-// spark-submit reads the files that these keys name, and sends their contents on.
-const KEYS_OF_FILES = [
-    "spark.kubernetes.kerberos.krb5.path",
-    "spark.kubernetes.authenticate.driver.caCertFile",
-    "spark.kubernetes.authenticate.driver.clientCertFile",
-    "spark.kubernetes.authenticate.driver.clientKeyFile",
-];
-
 /// Each thing in the spec that native submission cannot do, naming its field.
 private fn needs_jvm(spec) {
     let found = uploads(spec);
     let conf = spec.sparkConf;
     if is_blank(conf) { return found; }
-    for key in KEYS_OF_FILES {
-        if key in conf { found.push(`spec.sparkConf["${key}"] names a file to read at submission`); }
-    }
-    if !conf.at(["spark.kerberos.keytab"], "local:").starts_with("local:") {
-        found.push(`spec.sparkConf["spark.kerberos.keytab"] asks for a Kerberos login`);
-    }
-    if conf.text_at(["spark.kubernetes.driver.pod.featureSteps"]).trimmed() != "" {
-        found.push(`spec.sparkConf["spark.kubernetes.driver.pod.featureSteps"] names classes to run`);
-    }
-    for step in conf.text_at(["spark.kubernetes.driver.pod.excludedFeatureSteps"]).split(",") {
-        if !step.matches(`^\s*$|\.NetworkPolicyFeatureStep\s*$`) {
-            found.push(`spec.sparkConf["spark.kubernetes.driver.pod.excludedFeatureSteps"] leaves out ${step}`);
-        }
-    }
+    found += jvm::in_conf(conf);
     for role in ["driver", "executor"] {
         if is_given(remote_template(spec, role)) {
             found.push(`spec.sparkConf["spark.kubernetes.${role}.podTemplateFile"] names a template to download`);
@@ -73,7 +54,7 @@ const DEPENDENCY_KEYS = #{
 /// Each file that spark-submit would upload from its own disk, naming its field.
 fn uploads(spec) {
     let found = [];
-    if is_on_submitter(spec.text_at("mainApplicationFile")) && spec.mainApplicationFile != "spark-internal" {
+    if jvm::is_upload(spec.text_at("mainApplicationFile")) && spec.mainApplicationFile != "spark-internal" {
         found.push(`spec.mainApplicationFile names a file to upload (${spec.mainApplicationFile})`);
     }
     if is_blank(spec.deps) && is_blank(spec.sparkConf) { return found; }
@@ -82,7 +63,7 @@ fn uploads(spec) {
         let listed = first_given(by_field, spec.text_at(["sparkConf", kind.value]));
         if is_blank(listed) { continue; }
         let field = if is_given(by_field) { `spec.deps.${kind.key}` } else { `spec.sparkConf["${kind.value}"]` };
-        let uris = listed.split(",").filter(|uri| is_on_submitter(uri.trimmed()));
+        let uris = listed.split(",").filter(|uri| jvm::is_upload(uri.trimmed()));
         found += uris.map(|uri| `${field} names a file to upload (${uri})`);
     }
     found
@@ -92,8 +73,4 @@ fn uploads(spec) {
 fn remote_template(spec, role) {
     let uri = spec.text_at(["sparkConf", `spark.kubernetes.${role}.podTemplateFile`]);
     if uri.contains("://") && !uri.matches(`^(file|local):`) && spec[role].template == () { uri }
-}
-
-private fn is_on_submitter(uri) {
-    uri != "" && (uri.starts_with("file:") || !uri.matches(`^[a-zA-Z][-+.a-zA-Z0-9]*:`))
 }

@@ -1,11 +1,11 @@
 // Two mounts at one path in Spark's container, whichever fields, conf keys or defaults they come from.
 
 import "spark/conf" as setting;
+import "spark/unique" as unique;
 import "spark/version" as version;
 import "kubeflow/submit/lookup" as lookup;
 import "kubeflow/submit/monitoring" as monitoring;
 import "kubeflow/submit/pods" as pods;
-import "unique" as unique;
 
 fn problems(app, role) {
     let spec = app.spec;

@@ -2,7 +2,7 @@
 
 import "spark/facts" as facts;
 import "spark/version" as version;
-import "kubeflow/submit/driver_conf" as driver_conf;
+import "spark/driver_conf" as driver_conf;
 import "kubeflow/submit/pods" as pods;
 import "ignored" as ignored;
 

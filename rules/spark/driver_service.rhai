@@ -1,13 +1,10 @@
-// The headless Service that spark-submit makes for the driver. `run` is described in native.rhai.
+// The headless Service that spark-submit makes for the driver. `run` is described in submit.rhai.
 
-import "spark/conf" as setting;
-import "spark/version" as version;
-import "names" as names;
+import "conf" as setting;
+import "version" as version;
 
-// What is left of a Service's 63 characters beside the rest of its name.
-const LONGEST_APP_NAME = 35;
-
-fn manifest(run, conf) {
+/// The variables of driver-service.yaml.j2, all but `name`.
+fn variables(run, conf) {
     let vars = #{
         selector: run.labels,
         ports: run.ports,
@@ -20,7 +17,5 @@ fn manifest(run, conf) {
     if version::at_least(run.version, 4, 3) {
         vars.publish_not_ready = setting::is_on(conf, "spark.kubernetes.driver.service.publishNotReadyAddresses");
     }
-    let stem = if run.name.len() <= LONGEST_APP_NAME { run.name } else { "spark" };
-    vars.name = `${stem}-${names::unique(vars)}-driver-svc`;
-    render("kubeflow/submit/driver-service.yaml.j2", vars)
+    vars
 }

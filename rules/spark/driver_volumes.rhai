@@ -1,7 +1,7 @@
 // The volumes that spark-submit gives the driver from conf: Secrets, Hadoop's and Kerberos' files, and
 // spark.kubernetes.driver.volumes.TYPE.NAME.*.
 
-import "spark/conf" as setting;
+import "conf" as setting;
 
 const PREFIX = "spark.kubernetes.driver.volumes.";
 // Each volume takes several passes over the conf.
@@ -13,7 +13,7 @@ const REQUIRED_KEYS = #{
     persistentVolumeClaim: ["mount.path", "options.claimName"],
 };
 
-/// `#{ layer, env, claims }`. `layer` is `()` if there are no volumes.
+/// `#{ variables, env, claims }`. `variables` are for conf-volumes.yaml.j2, and `()` if there are no volumes.
 /// `claim_prefix` starts the names of on-demand claims.
 fn of(conf, claim_prefix) {
     let volumes = declared_volumes(conf).map(|declared, index| {
@@ -41,7 +41,7 @@ fn of(conf, claim_prefix) {
         let is_new = is_given(volume.claim) && !found.claims.some(|claim| claim.name == volume.claim.name);
         if is_new { found.claims.push(volume.claim); }
     }
-    found.layer = render("kubeflow/submit/conf-volumes.yaml.j2", vars);
+    found.variables = vars;
     found
 }
 
@@ -50,7 +50,7 @@ private fn declared_volumes(conf) {
     let keys = unprefixed(conf, PREFIX).keys();
     if keys.len() > MOST_KEYS {
         refuse(`spec.sparkConf and the scratch mounts make over ${MOST_KEYS} keys under ${PREFIX}*; ` +
-            "move the volumes to spec.driver.template");
+            "move the volumes to the driver's pod template");
     }
     let found = [];
     for key in keys {
