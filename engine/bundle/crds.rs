@@ -48,10 +48,21 @@ impl Crds {
     }
 
     pub fn schema(&self, kind: &Kind) -> Option<Schema> {
-        let is_wanted = |version: &&Tree| kind.api_version.rsplit('/').next() == version["name"].as_str();
-        let version = self.spec(kind)?["versions"].items().iter().find(is_wanted)?;
+        let version = version_in(self.spec(kind)?, &kind.api_version)?;
         version["schema"].get("openAPIV3Schema").map(Schema::of_custom_resource)
     }
+
+    /// Whether a server takes an object in `api_version`, and gives it as `kind` with no other change.
+    pub fn converts_unchanged(&self, api_version: &str, kind: &Kind) -> bool {
+        self.spec(kind).is_some_and(|spec| {
+            let is_served = version_in(spec, api_version).is_some_and(|version| version["served"].is_true());
+            is_served && spec["conversion"]["strategy"].str() != "Webhook"
+        })
+    }
+}
+
+fn version_in<'a>(spec: &'a Tree, api_version: &str) -> Option<&'a Tree> {
+    spec["versions"].items().iter().find(|version| api_version.rsplit('/').next() == version["name"].as_str())
 }
 
 /// The pack in whose `crds/` this file is, unless the site has overridden the file.

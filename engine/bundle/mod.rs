@@ -160,6 +160,22 @@ impl Bundle {
         self.packs.iter().filter(|pack| !pack.declined)
     }
 
+    /// Those whose CRDs and rights a cluster is given.
+    pub fn packs_to_install(&self) -> impl Iterator<Item = &Pack> {
+        self.undeclined_packs().filter(|pack| pack.enabled || !pack.opt_in)
+    }
+
+    /// The object in the version that its rule asks the API server for, if its CRD says that the two are alike.
+    pub fn in_served_version(&self, object: &Tree) -> Tree {
+        let kinds = Vec::from_iter(self.rules().map(|rule| &rule.parent.kind).filter(|kind| kind.covers(object)));
+        let given = object["apiVersion"].str();
+        let is_served = kinds.iter().any(|kind| kind.api_version == given);
+        match kinds.into_iter().find(|kind| !is_served && self.crds.converts_unchanged(given, kind)) {
+            Some(kind) => object.with("apiVersion", kind.api_version.as_str()),
+            None => object.clone(),
+        }
+    }
+
     pub fn enabled_packs(&self) -> impl Iterator<Item = &Pack> {
         self.packs.iter().filter(|pack| pack.enabled)
     }

@@ -18,6 +18,8 @@ pub struct Pack {
     pub enabled: bool,
     /// The site has said `enabled: false`, as opposed to leaving a pack off by default.
     pub declined: bool,
+    /// Its CRDs and rights are installed only while it is enabled.
+    pub opt_in: bool,
     pub rules: Vec<Arc<Rule>>,
     pub hooks: Arc<Hooks>,
     /// RBAC rules beyond those that the kinds imply.
@@ -38,8 +40,11 @@ fn declaration_of(pack: &str) -> String {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct PackFile {
+    /// `firesteel crds` and `firesteel rbac` leave the pack out unless it is enabled.
+    #[serde(default)]
+    opt_in: bool,
     #[serde(default)]
     rules: Vec<RuleEntry>,
     /// The decisions that policies can edit, in `fn on_NAME(ctx, decision)`.
@@ -54,7 +59,7 @@ pub struct PackFile {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct RuleEntry {
     /// The file beside this one that has `fn reconcile(ctx, plan)`.
     script: String,
@@ -63,6 +68,9 @@ struct RuleEntry {
     parent: KindEntry,
     /// The source of its events.
     component: Option<String>,
+    /// The finalizers that the operator before firesteel put on parents. They are removed when a parent is deleted.
+    #[serde(default)]
+    former_finalizers: Vec<String>,
     /// The only kinds that it may write.
     #[serde(default)]
     children: Vec<KindEntry>,
@@ -191,6 +199,7 @@ impl PackReader<'_> {
             name: self.name.into(),
             enabled: self.settings["enabled"].is_true(),
             declined,
+            opt_in: file.opt_in,
             rules,
             hooks,
             rbac: file.rbac,
@@ -225,6 +234,7 @@ impl PackReader<'_> {
             lookups: declarations.kinds("lookups", &entry.lookups, |_| Relation::Lookup)?,
             metrics: declarations.metrics(&entry.metrics)?,
             component: entry.component.clone().unwrap_or_else(|| "firesteel".into()),
+            former_finalizers: entry.former_finalizers.clone(),
             // A rule may hash or print its settings, and skipping a scenario must not change what it does.
             settings: self.settings.without(SKIP_SCENARIOS),
             hooks: hooks.clone(),

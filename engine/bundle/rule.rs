@@ -18,6 +18,8 @@ pub struct Rule {
     pub file: String,
     /// The source of its events.
     pub component: String,
+    /// Those that another operator left on parents, and that nothing else would remove.
+    pub former_finalizers: Vec<String>,
     pub settings: Tree,
     pub hooks: Arc<Hooks>,
     pub parent: Watch,

@@ -14,6 +14,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let bundle = args.bundle.load()?;
-    let packs = bundle.packs.iter().filter(|pack| !pack.declined);
-    output::manifests(&packs.flat_map(|pack| bundle.crds.of_pack(&pack.name)).cloned().collect::<Vec<_>>(), args.output)
+    let crds = bundle.packs_to_install().flat_map(|pack| bundle.crds.of_pack(&pack.name));
+    output::manifests(&Vec::from_iter(crds.cloned()), args.output)
 }

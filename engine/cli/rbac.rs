@@ -75,7 +75,7 @@ fn own_role(args: &Args) -> Tree {
 
 fn bundle_roles(args: &Args, bundle: &Bundle) -> Vec<Tree> {
     let needs = needs(bundle, args.namespace_selector.is_some());
-    let declared_by_packs: Vec<Tree> = bundle.undeclined_packs().flat_map(|pack| pack.rbac.clone()).collect();
+    let declared_by_packs: Vec<Tree> = bundle.packs_to_install().flat_map(|pack| pack.rbac.clone()).collect();
     let mut roles = Vec::new();
     if args.namespaced {
         let namespaced = rules(&needs, &[Extent::ServedNamespaces]);
@@ -108,7 +108,7 @@ fn needs(bundle: &Bundle, selects_namespaces: bool) -> Needs {
         let resource = format!("{}{suffix}", watch.kind.plural);
         needs.entry(Target { extent, group: watch.kind.group().into(), resource }).or_default().extend(verbs);
     };
-    let rules = || bundle.undeclined_packs().flat_map(|pack| &pack.rules);
+    let rules = || bundle.packs_to_install().flat_map(|pack| &pack.rules);
     let is_active = |declared: &&Declared| declared.active;
     for rule in rules() {
         need(&rule.parent, "", &["get", "list", "watch", "patch", "delete"]);

@@ -76,6 +76,9 @@ fn render_at_each_change(args: &Args) -> anyhow::Result<Exit> {
 fn render(args: &Args) -> anyhow::Result<Exit> {
     let mut inputs = input::read(&args.files)?;
     let bundle = Arc::new(Bundle::load_on_demand(args.bundle.site()?, &args.bundle.overrides)?);
+    for input in &mut inputs {
+        input.object = bundle.in_served_version(&input.object);
+    }
     let rules = || bundle.undeclined_packs().flat_map(|pack| &pack.rules);
     let is_served = |object: &Tree| {
         rules()

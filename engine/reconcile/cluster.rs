@@ -43,7 +43,7 @@ pub enum Write<'a> {
         object: &'a Tree,
         annotations: &'a Tree,
     },
-    /// A merge patch of a child, on the same conditions.
+    /// Any other merge patch, on the same conditions.
     Patch {
         object: &'a Tree,
         patch: &'a Tree,

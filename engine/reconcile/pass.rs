@@ -13,7 +13,7 @@ use super::decide::{Decision, decide};
 use super::execute::{Execution, Halt};
 use super::snapshot::Snapshot;
 use super::writer::Writer;
-use super::{Cluster, Controller, Failure, Key, Memory, Outcome, Reconciler, Timer, Verdict, events, holds};
+use super::{Cluster, Controller, Failure, Key, Memory, Outcome, Reconciler, Timer, Verdict, events, holds, takeover};
 use crate::data::{Tree, intern};
 use crate::script::{Diagnostic, Inputs, Reads};
 
@@ -83,6 +83,8 @@ impl Pass<'_> {
             self.outcome.timer = Timer::Cleared;
             self.outcome.samples = Some(Vec::new());
             Ok(())
+        } else if takeover::awaits_former_operator(&parent, &controller.rule) {
+            takeover::remove_former_finalizers(&mut self.writer, controller, &parent)
         } else if let Some(why) = parent.unreadable() {
             let message = format!("firesteel leaves this object as it is until it can be read: {why}");
             self.set_events(&parent, vec![events::warning("Unreadable", message)]);

@@ -1,14 +1,28 @@
-//! Takes over the fields that a child's former operator set.
+//! Takes over what a former operator left: the fields that it set on children, and its finalizers on parents.
 //!
 //! Server-side apply removes a field only when its last manager drops it. An operator that has been uninstalled drops
 //! nothing, so its entries in `metadata.managedFields` become firesteel's, and the next apply removes what it omits.
 
-use super::Write;
 use super::execute::{Execution, Halt};
+use super::writer::Writer;
+use super::{Controller, Write};
+use crate::bundle::Rule;
 use crate::data::{Tree, map};
 
 /// firesteel's own name in `metadata.managedFields`.
 const FIELD_MANAGER: &str = "firesteel";
+
+/// Whether a parent is being deleted, and has a finalizer whose operator is no longer there to remove it.
+pub fn awaits_former_operator(parent: &Tree, rule: &Rule) -> bool {
+    parent.is_deleting() && rule.former_finalizers.iter().any(|finalizer| parent.has_finalizer(finalizer))
+}
+
+pub fn remove_former_finalizers(writer: &mut Writer, controller: &Controller, parent: &Tree) -> Result<(), Halt> {
+    let is_former = |finalizer: &Tree| controller.rule.former_finalizers.iter().any(|name| name == finalizer.str());
+    let others: Tree = parent.meta("finalizers").items().iter().filter(|finalizer| !is_former(finalizer)).collect();
+    let patch = map! { "metadata": map! { "finalizers": others } };
+    writer.write_unless_gone(&controller.parents, Write::Patch { object: parent, patch: &patch }).map(drop)
+}
 
 impl Execution<'_, '_> {
     /// The cache shows the entries of former managers, so a child that has none costs no request.

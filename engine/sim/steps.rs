@@ -157,7 +157,7 @@ impl Player<'_> {
             if patch.is_map() {
                 object = object.patched(patch);
             }
-            self.world.cluster.add(&object)?;
+            self.world.cluster.add(&self.world.reconciler.bundle.in_served_version(&object))?;
         }
         Ok(())
     }
