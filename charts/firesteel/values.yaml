@@ -29,6 +29,8 @@ settings:
   stackable:
     enabled: false
     platform: stackable
+  apache:
+    enabled: false
   # By policy name, and each is optional. Helm's --set reads 1.5 as text; for a fraction use --set-json.
   # policies:
   #   queue: {mode: enforce, namespaces: [], namespaceSelector: "", percent: 100, params: {max: 8}}
@@ -75,8 +77,9 @@ spark:
   # For drivers, in each namespace listed. Applications name it in `spec.driver.serviceAccount`.
   serviceAccount:
     create: true
-    # Default: FULLNAME-spark, and beside it `spark-operator-spark`, which Kubeflow's SDK and examples name. The second is
-    # left alone where it exists already. `helm template` cannot see that, so there give a name to get only one account.
+    # Default: FULLNAME-spark, and beside it the account that each enabled pack's examples name: `spark-operator-spark` for
+    # Kubeflow, and `spark` for Apache. Those are left alone where they exist already. `helm template` cannot see that, so
+    # there give a name to get only one account.
     name: ""
     annotations: {}
     automountServiceAccountToken: true

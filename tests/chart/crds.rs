@@ -10,12 +10,14 @@ use crate::programs::{Release, chart_file, documents, firesteel, root};
 
 #[test]
 fn the_charts_copies_are_what_firesteel_prints() {
-    for (pack, other) in [("kubeflow", "stackable"), ("stackable", "kubeflow")] {
-        let only = format!("--set={other}.enabled=false");
+    const PACKS: [&str; 3] = ["apache", "kubeflow", "stackable"];
+    for pack in PACKS {
+        let only = PACKS.map(|other| format!("--set={other}.enabled={}", other == pack));
         let copy = fs::read_to_string(chart_file(&format!("crds/{pack}.yaml"))).unwrap();
         assert!(
-            documents(&copy) == documents(&firesteel(&["crds", &only])),
-            "stale; run: cargo run -- crds {only} > charts/firesteel/files/crds/{pack}.yaml"
+            documents(&copy) == documents(&firesteel(&["crds", &only[0], &only[1], &only[2]])),
+            "stale; run: cargo run -- crds {} > charts/firesteel/files/crds/{pack}.yaml",
+            only.join(" ")
         );
     }
 }
@@ -33,6 +35,8 @@ fn only_enabled_packs_bring_their_crds() {
     let printed = |setting: &str| names(documents(&firesteel(&["crds", "--set", setting])));
     assert_eq!(charts(json!({})), printed("stackable.enabled=false"));
     assert_eq!(charts(json!({"settings": {"stackable": {"enabled": true}}})), printed("stackable.enabled=true"));
+    let all = json!({"settings": {"stackable": {"enabled": true}, "apache": {"enabled": true}}});
+    assert_eq!(charts(all), printed("apache.enabled=true"));
     assert!(charts(json!({"crds": {"install": false}})).is_empty());
 }
 

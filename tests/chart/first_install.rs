@@ -51,6 +51,7 @@ fn a_site_that_chose_its_accounts_gets_no_other() {
         ("--set=spark.serviceAccount.create=false", &[]),
         ("--set=spark.rbac.create=false", &["firesteel-spark"]),
         ("--set=settings.kubeflow.enabled=false,settings.stackable.enabled=true", &["firesteel-spark"]),
+        ("--set=settings.kubeflow.enabled=false,settings.apache.enabled=true", &["firesteel-spark", "spark"]),
     ] {
         assert_eq!(job_accounts(&template(&[flag])), accounts, "{flag}");
     }

@@ -9,13 +9,14 @@ use serde_json::{Value, json};
 use crate::programs::{Release, documents, firesteel, items, root, texts};
 
 /// Each setting that changes the rights, with the value that does so.
-const SWITCHES: [(&str, &str); 6] = [
+const SWITCHES: [(&str, &str); 7] = [
     ("kubeflow.enabled", "false"),
     ("kubeflow.uiHTTPRoute.enable", "true"),
     ("kubeflow.driverPodDisruptionBudget.enable", "true"),
     ("kubeflow.batchScheduler.enable", "true"),
     ("kubeflow.resourceQuotaEnforcement.enable", "true"),
     ("stackable.platform", "\"plain\""),
+    ("apache.enabled", "true"),
 ];
 
 const IDLE: &str = "fn input(ctx, object) { object }";
@@ -98,9 +99,17 @@ fn each_setting_brings_the_rights_that_it_needs_and_no_more() {
 }
 
 #[test]
+#[ignore = "needs Helm"]
+fn the_apache_pack_alone_has_the_rights_that_it_needs() {
+    let settings = json!({"apache": {"enabled": true}, "kubeflow": {"enabled": false}});
+    let release = Release::render(&json!({"settings": settings}));
+    assert_same(&granted(&release, "firesteel"), &(&asked_by_bundle(&release, &["--namespaced"]) | &own()), "apache");
+}
+
+#[test]
 fn no_setting_that_changes_the_rights_is_left_untried() {
     let condition = Regex::new(r"when: \$settings\.([\w.]+)").unwrap();
-    for pack in ["kubeflow", "stackable"] {
+    for pack in ["apache", "kubeflow", "stackable"] {
         let declared = fs::read_to_string(root().join(format!("rules/{pack}/pack.yaml"))).unwrap();
         for found in condition.captures_iter(&declared) {
             let path = format!("{pack}.{}", &found[1]);

@@ -24,7 +24,7 @@ fn init_writes_a_bundle_that_passes_and_never_overwrites() {
 #[test]
 fn an_ejected_pack_renders_as_the_built_in_one_until_it_is_edited() {
     let shell = Shell::with(&[]);
-    shell.run("init site --eject kubeflo").fails(2, &["choose from kubeflow, spark, stackable"]);
+    shell.run("init site --eject kubeflo").fails(2, &["choose from apache, kubeflow, spark, stackable"]);
     shell.run("init site --eject kubeflow").succeeds();
     let render = format!("render pi.yaml {NOW} --bundle site");
     assert_eq!(shell.run(&render).succeeds(), shell.run(&format!("render pi.yaml {NOW}")).succeeds());

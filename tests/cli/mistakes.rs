@@ -264,7 +264,7 @@ fn looping_links_are_passed_over_and_others_are_followed() {
 #[test]
 fn the_built_in_packs_and_the_examples_draw_no_false_warning() {
     let shell = Shell::with(&[]);
-    for name in ["kubeflow", "stackable", "spark"] {
+    for name in ["apache", "kubeflow", "stackable", "spark"] {
         shell.run(&format!("init copy --eject {name}")).succeeds();
     }
     assert_eq!(warnings(shell.run("test --bundle copy")), []);

@@ -34,7 +34,8 @@ fn a_misspelt_field_in_a_copy_warns_and_fails_under_strict_unless_the_scenarios_
 #[test]
 fn a_template_or_a_shared_module_overrides_the_pack_that_uses_it() {
     for (path, from, to) in [
-        ("templates/kubeflow/submit/driver-pod.yaml.j2", "restartPolicy:", "restartPolisy:"),
+        ("templates/kubeflow/submit/driver-pod.yaml.j2", "{% include", "hostnam: a\n{% include"),
+        ("templates/spark/driver-pod.yaml.j2", "restartPolicy:", "restartPolisy:"),
         ("rules/spark/memory.rhai", "fn ", "// Ours.\nfn "),
     ] {
         let output = with_copy(path, from, to).run(TEST_RETRIES).succeeds();
@@ -102,7 +103,7 @@ fn an_override_of_one_function_is_called_by_the_built_in_ones_and_may_use_their_
 #[test]
 fn every_built_in_script_can_be_overridden_by_an_empty_file() {
     let shell = Shell::with(&[]);
-    for pack in ["kubeflow", "spark", "stackable"] {
+    for pack in ["apache", "kubeflow", "spark", "stackable"] {
         shell.run(&format!("init copy --eject {pack}")).succeeds();
     }
     let mut folders = vec![shell.path().join("copy/rules")];

@@ -2,6 +2,8 @@
 
 use crate::shell::{Ran, Shell};
 
+const PACKS: [&str; 3] = ["apache", "kubeflow", "stackable"];
+
 const PACK: &str = "
 rules:
   - script: x.rhai
@@ -26,7 +28,7 @@ fn with_rule(rule: &str, steps: &str) -> Shell {
 #[test]
 fn the_built_in_packs_pass_their_scenarios() {
     let output = Shell::with(&[]).run("test").succeeds();
-    assert!(output.contains("ok     rules/kubeflow/") && output.contains("ok     rules/stackable/"));
+    assert!(PACKS.iter().all(|pack| output.contains(&format!("ok     rules/{pack}/"))));
 }
 
 /// The part of the whole search that shows that no job runs twice and no outcome is lost.
@@ -39,6 +41,7 @@ fn a_sample_of_the_built_in_scenarios_passes_under_every_fault() {
         "each slot gets one run",
         "an application runs once, though its Job expires",
         "an outcome survives the deletion of the driver",
+        "a job that ends before it is seen ready has succeeded, and does not run again",
     ] {
         let report = Ran::of(Shell::with(&[]).command("test --faults").arg(filter)).succeeds();
         assert!(report.ends_with(" runs), 0 failed\n"), "{report}");
@@ -49,7 +52,7 @@ fn a_sample_of_the_built_in_scenarios_passes_under_every_fault() {
 #[ignore = "needs a release build"]
 fn the_built_in_packs_pass_their_scenarios_under_every_fault() {
     let output = Shell::with(&[]).run("test --faults").succeeds();
-    assert!(output.contains("ok     rules/kubeflow/") && output.contains("ok     rules/stackable/"));
+    assert!(PACKS.iter().all(|pack| output.contains(&format!("ok     rules/{pack}/"))));
 }
 
 #[test]

@@ -12,6 +12,7 @@
 //! | `FIRESTEEL_E2E_PYTHON` | A Python with `pyspark-client` and `kubeflow[spark]`. The Connect tests also need a route to Services |
 //! | `FIRESTEEL_UPSTREAM` | If set, Kubeflow's own CRDs and examples are used in place of ours |
 
+mod apache;
 #[path = "../harness/binary.rs"]
 mod binary;
 mod causes;

@@ -71,3 +71,17 @@
 - when: {stackable.enabled: true, stackable.platform: plain}
   namespaced:
     - {apiGroups: [""], resources: [secrets], verbs: *read}
+
+- when: {apache.enabled: true}
+  namespaced:
+    - {apiGroups: [spark.apache.org], resources: [sparkapplications, sparkclusters], verbs: *serve}
+    - apiGroups: [spark.apache.org]
+      resources: [sparkapplications/status, sparkapplications/finalizers, sparkclusters/status, sparkclusters/finalizers]
+      verbs: [update]
+    - {apiGroups: [""], resources: [pods, configmaps, services, persistentvolumeclaims], verbs: *manage}
+    - {apiGroups: [apps], resources: [statefulsets], verbs: *manage}
+    - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: *manage}
+    - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: *manage}
+    - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
+    - {apiGroups: [gateway.networking.k8s.io], resources: [httproutes, grpcroutes], verbs: *manage}
+    - {apiGroups: [""], resources: [events], verbs: [create]}

@@ -23,16 +23,18 @@
 
 {{/*
 Takes root and namespace. The accounts for jobs there, as a JSON list. Kubeflow's SDK always names `spark-operator-spark`,
-so a site that has left the accounts to the chart gets that one too, unless somebody else has made it.
+and Apache's examples `spark`. So a site that has left the accounts to the chart gets those of its enabled packs too,
+unless somebody else has made them.
 */}}
 {{- define "firesteel.jobServiceAccounts" -}}
 {{- $accounts := list (include "firesteel.jobServiceAccount" .root) }}
 {{- $spark := .root.Values.spark }}
 {{- $isLeftToChart := and $spark.serviceAccount.create $spark.rbac.create (not $spark.serviceAccount.name) }}
-{{- if and $isLeftToChart (include "firesteel.settingsAre" (dict "root" .root "when" (dict "kubeflow.enabled" true))) }}
-{{- $existing := lookup "v1" "ServiceAccount" .namespace "spark-operator-spark" }}
-{{- if include "firesteel.mayManage" (dict "root" .root "object" $existing) }}
-{{- $accounts = append $accounts "spark-operator-spark" }}
+{{- range $setting, $account := dict "kubeflow.enabled" "spark-operator-spark" "apache.enabled" "spark" }}
+{{- if and $isLeftToChart (include "firesteel.settingsAre" (dict "root" $.root "when" (dict $setting true))) }}
+{{- if include "firesteel.mayManage" (dict "root" $.root "object" (lookup "v1" "ServiceAccount" $.namespace $account)) }}
+{{- $accounts = append $accounts $account }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- uniq $accounts | toJson }}

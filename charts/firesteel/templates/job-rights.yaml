@@ -28,4 +28,10 @@ automountServiceAccountToken: {{ $spark.serviceAccount.automountServiceAccountTo
   resources: [networkpolicies]
   verbs: [create, patch]
 {{- end }}
+{{- /* Apache's chart lets a driver keep its executors in a StatefulSet, and one of its examples does. */}}
+{{- if include "firesteel.settingsAre" (dict "root" . "when" (dict "apache.enabled" true)) }}
+- apiGroups: [apps]
+  resources: [statefulsets]
+  verbs: [get, list, watch, create, update, patch, delete]
+{{- end }}
 {{- end }}

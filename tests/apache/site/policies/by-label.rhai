@@ -1,0 +1,20 @@
+// The application's labels say what this policy does.
+
+fn on_retry(ctx, decision) {
+    switch ctx.object.label("retry", "") {
+        "free-evictions" => decision.counts = decision.cause != "Disrupted",
+        "twice" => decision += #{ again: decision.failures < 2, delay: 90 + decision.exit_code },
+        "never" => decision.again = false,
+        "bug" => throw "a bug",
+    }
+    decision
+}
+
+fn child(ctx, manifest) {
+    if ctx.object.label("refuse") == "yes" { refuse("not on this cluster"); }
+    if manifest.kind == "Pod" && ctx.object.label("mirror") == "yes" {
+        manifest.edit_containers(|container| container + #{ image: "mirror/" + container.image });
+        manifest.spec.containers.insert(0, #{ name: "shipper", image: "shipper" });
+    }
+    manifest
+}

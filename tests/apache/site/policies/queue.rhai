@@ -1,0 +1,1 @@
+fn admit(ctx) { wait_turn("all", #{ limit: 1 }); }
