@@ -27,7 +27,8 @@ fn reconcile(ctx, plan) {
     switch history::state(ctx) {
         "Submitted" | "ScheduledToRestart" => starting(ctx, plan),
         "DriverRequested" | "DriverStarted" | "DriverReady" | "InitializedBelowThresholdExecutors"
-            | "RunningHealthy" | "RunningWithPartialCapacity" | "RunningWithBelowThresholdExecutors" => running(ctx, plan),
+            | "RunningHealthy" | "RunningWithPartialCapacity"
+            | "RunningWithBelowThresholdExecutors" => running(ctx, plan),
         "Succeeded" | "Failed" | "DriverEvicted" | "SchedulingFailure"
             | "DriverStartTimedOut" | "DriverReadyTimedOut" | "ExecutorsStartTimedOut" => ended(ctx, plan),
         "TerminatedWithoutReleaseResources" => retained(ctx, plan),
@@ -39,22 +40,23 @@ fn reconcile(ctx, plan) {
 // One pass launches the driver, and a later one records it.
 fn starting(ctx, plan) {
     let pod = attempt::driver(ctx);
-    if is_given(pod) { return history::enter(ctx, plan, "DriverRequested", `Created the driver ${pod.metadata.name}.`); }
+    if is_given(pod) {
+        return history::enter(ctx, plan, "DriverRequested", `Created the driver ${pod.metadata.name}.`);
+    }
 
     run_notes::remove(ctx, plan);
     let is_way_clear = teardown::remove_other_attempts(ctx, plan);
+    if awaits_mended_policy(ctx) { return; }
     if history::state(ctx) == "ScheduledToRestart" {
         let decision = restart::while_waiting(ctx);
         if !decision.again {
             driver::require_none(ctx, plan);
-            return history::enter(ctx, plan, "ResourceReleased", "A policy called off the restart.");
+            return history::enter(ctx, plan, "ResourceReleased", "The restart was called off.");
         }
         if !plan.is_due(decision.due) { return; }
     }
     if !is_way_clear { return; }
 
-    // A policy's bug is not the application's fault: it waits for a mended bundle.
-    if ctx.errors.some(|error| error.source == "policy-bug") { return; }
     if ctx.errors.is_empty() { return launch::launch(ctx, plan); }
     driver::require_none(ctx, plan);
     outcome::record_refusal(ctx, plan, ctx.errors[0]);
@@ -72,12 +74,16 @@ fn running(ctx, plan) {
     launch::warn_of_edit(ctx, plan, pod);
 
     let reached = driver::progress(ctx, pod);
-    let state = reached.at([-1, "currentStateSummary"], history::state(ctx));
-    if state !in ["DriverRequested", "DriverStarted"] { reached += executors::progress(ctx, plan, pod, state); }
-    if is_given(reached) { history::append(ctx, plan, reached); } else { driver::watch_timeout(ctx, plan, pod); }
+    if !awaits_mended_policy(ctx) {
+        let state = reached.at([-1, "currentStateSummary"], history::state(ctx));
+        reached += executors::progress(ctx, plan, pod, state);
+        if is_blank(reached) { driver::watch_timeout(ctx, plan, pod); }
+    }
+    if is_given(reached) { history::append(ctx, plan, reached); }
 }
 
 fn ended(ctx, plan) {
+    if awaits_mended_policy(ctx) { return; }
     let decision = restart::after_attempt(ctx, plan);
     // The first pass may only add the attempt to the list of attempts.
     if is_blank(decision) { return; }
@@ -96,15 +102,17 @@ fn ended(ctx, plan) {
 fn retained(ctx, plan) {
     run_notes::remove(ctx, plan);
     teardown::retain(ctx, plan);
-    let expires = tolerations::end_of_retention(ctx, attempt::current(ctx).ended);
-    if is_given(expires) && plan.is_due(expires) {
+    if awaits_mended_policy(ctx) { return; }
+    let last = attempt::current(ctx);
+    let expires = tolerations::end_of_retention(ctx, last.ended);
+    if !tolerations::retains(ctx, last.end.currentStateSummary) || is_given(expires) && plan.is_due(expires) {
         history::enter(ctx, plan, "ResourceReleased", history::current(ctx).text_at("message"));
     }
 }
 
 fn released(ctx, plan) {
     let expires = tolerations::end_of_life(ctx, attempt::current(ctx).ended);
-    if is_given(expires) && plan.is_due(expires) { return plan.delete(ctx.stored); }
+    if is_given(expires) && !awaits_mended_policy(ctx) && plan.is_due(expires) { return plan.delete(ctx.stored); }
     run_notes::remove(ctx, plan);
     teardown::remove_all(ctx, plan);
 }
@@ -116,3 +124,6 @@ fn deleted(ctx, plan) {
     }
     teardown::remove_all(ctx, plan);
 }
+
+// While a policy has a bug, the spec lacks its edits. So nothing that depends on the spec is decided until it is mended.
+fn awaits_mended_policy(ctx) { ctx.errors.some(|error| error.source == "policy-bug") }

@@ -52,24 +52,25 @@ fn follow(ctx, plan) {
 
 // What is already running is left as it is.
 fn refused(ctx, plan, error) {
-    let is_by_server = error.source in ["api", "conflict"];
-    let message = if is_by_server { `${error.kind} ${error.name}: ${error.message}` } else { error.message };
     // A policy's bug is not the cluster's fault: it waits for a mended bundle.
     if error.source == "policy-bug" { return; }
+    let message = fields::describe(error);
     plan.event("Warning", "SparkClusterRefused", message);
 
     let state = history::state(ctx);
     if state == "Submitted" && !health::exists(ctx) {
         history::enter(ctx, plan, "SchedulingFailure", message);
-    } else if state == "SchedulingFailure" || !is_by_server {
-        // The server's refusal of an edit stays out of the status, which would lose it again with every new try.
+    } else if state == "SchedulingFailure" || error.source in ["rule", "policy"] {
+        // If the API server refuses an edit, only the event says so. Here, the message would come and go with each try.
         history::explain(ctx, plan, message);
     }
 }
 
 // The cluster is deleted, but someone's finalizer keeps it. It stops all the same.
 fn deleted(ctx, plan) {
-    if history::state(ctx) != "ResourceReleased" { history::enter(ctx, plan, "ResourceReleased", "The cluster was deleted."); }
+    if history::state(ctx) != "ResourceReleased" {
+        history::enter(ctx, plan, "ResourceReleased", "The cluster was deleted.");
+    }
     for kind in KINDS {
         for child in ctx.children(kind) { plan.delete(child); }
     }

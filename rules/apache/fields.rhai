@@ -9,6 +9,11 @@ fn refuse_any(problems) {
     if is_given(problems) { refuse(problems.join("; ")); }
 }
 
+/// One of `ctx.errors`, for the status. A refusal by the API server is of a child, which it may not name.
+fn describe(error) {
+    if error.source in ["api", "conflict"] { `${error.kind} ${error.name}: ${error.message}` } else { error.message }
+}
+
 fn no_effect(plan, field, why) { plan.event("Warning", "FieldIgnored", `${field} has no effect: ${why}`); }
 
 /// What both kinds need of a spec before any of it is read.
@@ -20,7 +25,9 @@ fn check_spec(plan, object) {
         refuse(`spec.runtimeVersions.sparkVersion: ${to_json(version)} is not a version; write one such as "4.0.1"`);
     }
     for name in ["scalaVersion", "jdkVersion"] {
-        if is_given(spec.runtimeVersions[name]) { no_effect(plan, `spec.runtimeVersions.${name}`, "the image decides it"); }
+        if is_given(spec.runtimeVersions[name]) {
+            no_effect(plan, `spec.runtimeVersions.${name}`, "the image decides it");
+        }
     }
     let namespace = object.metadata.namespace;
     if spec.at(["sparkConf", "spark.kubernetes.namespace"], namespace) != namespace {
@@ -65,14 +72,22 @@ fn metadata(plan, given, field) {
         read.remove(name);
         no_effect(plan, `${field}.${name}`, "only a name, labels and annotations can be given");
     }
-    refuse_any(checks::labels(read.labels, `${field}.labels`) + checks::annotations(read.annotations, `${field}.annotations`));
+    refuse_any(checks::metadata(read, field));
     read
 }
 
-/// What Kubernetes would refuse in a pod template. An executor is refused only once its driver runs, and a StatefulSet's
-/// pod only in an event. `spark_index` says which container is Spark's, which needs no name and no image.
-fn check_template(template, spark_index, field) {
+/// Refuses a pod template from which Kubernetes would make no pod. Executors and a StatefulSet's pods are made later, by
+/// others, and nobody would be told. `spark_index` says which container is Spark's, which needs no name and no image.
+/// `added_volumes` names the volumes that the pod has beside the template's.
+fn check_template(template, spark_index, added_volumes, field) {
     refuse_any(shape::unnamed_in_template(template, field) + checks::template_metadata(template, field));
+    let volumes = unique::uses(template.list_at("spec.volumes"), "name", `${field}.spec.volumes`);
+    for volume in volumes.filter(|volume| !volume.value.matches(checks::NAME)) {
+        refuse(checks::bad_name(volume.field, volume.value));
+    }
+    let is_volume = #{};
+    for name in added_volumes + volumes.map(|volume| volume.value) { is_volume[name] = true; }
+
     let names = [];
     for list in ["containers", "initContainers"] {
         for (container, index) in template.list_at(["spec", list]) {
@@ -82,11 +97,11 @@ fn check_template(template, spark_index, field) {
             }
             refuse_any(checks::container(container, path));
             names.push(#{ value: container.name, field: path });
+            for mount in unique::uses(container.list_at("volumeMounts"), "name", `${path}.volumeMounts`) {
+                if is_volume[mount.value] == true { continue; }
+                refuse(`${mount.field}: there is no volume ${mount.value}; add it to ${field}.spec.volumes`);
+            }
         }
-    }
-    let volumes = unique::uses(template.list_at("spec.volumes"), "name", `${field}.spec.volumes`);
-    for volume in volumes.filter(|volume| !volume.value.matches(checks::NAME)) {
-        refuse(checks::bad_name(volume.field, volume.value));
     }
     refuse_any(unique::names(names) + unique::names(volumes));
 }

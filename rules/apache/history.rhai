@@ -11,7 +11,9 @@ fn status(ctx) {
     if !is_new(ctx) { return ctx.stored.status; }
     let first = entry(ctx, "Submitted", `The ${ctx.stored.kind} was submitted.`);
     let counters = #{ id: 0, restartCounter: 0 };
-    if ctx.stored.kind == "SparkApplication" { counters += #{ failureRestartCounter: 0, schedulingFailureRestartCounter: 0 }; }
+    if ctx.stored.kind == "SparkApplication" {
+        counters += #{ failureRestartCounter: 0, schedulingFailureRestartCounter: 0 };
+    }
     #{ currentState: first, stateTransitionHistory: #{ "0": first }, currentAttemptSummary: #{ attemptInfo: counters } }
 }
 

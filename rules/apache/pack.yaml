@@ -61,7 +61,11 @@ rules:
           - spec.containers.ports.name
           - spec.terminationGracePeriodSeconds
           - status                           # copied whole into lastObservedDriverStatus
-      - &part {apiVersion: v1, kind: ConfigMap, selector: spark.operator/spark-app-name, fields: [metadata.annotations.firesteel.dev/attempt]}
+      - &part
+        apiVersion: v1
+        kind: ConfigMap
+        selector: spark.operator/spark-app-name
+        fields: [metadata.annotations.firesteel.dev/attempt]
       - {<<: *part, kind: Service}
       - {<<: *part, kind: PersistentVolumeClaim, optional: true}
       - {<<: *part, apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, optional: true}
@@ -94,8 +98,13 @@ rules:
     component: spark-cluster-controller
     formerFinalizers: [sparkclusters.spark.apache.org/finalizer]
     children:
-      - &member {apiVersion: v1, kind: Service, selector: spark.operator/spark-cluster-name, fields: [], formerManagers: [fabric8]}
-      - {<<: *member, apiVersion: networking.k8s.io/v1, kind: NetworkPolicy}
+      - &member
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        selector: spark.operator/spark-cluster-name
+        fields: []
+        formerManagers: [fabric8]
+      - {<<: *member, apiVersion: v1, kind: Service, fields: [spec.clusterIP]}
       - {<<: *member, apiVersion: policy/v1, kind: PodDisruptionBudget}
       - {<<: *member, apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler}
       - <<: *member

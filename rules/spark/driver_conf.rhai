@@ -38,7 +38,7 @@ fn pod(conf, language) {
     }
 }
 
-/// Those variables that have no function of their own.
+/// The rest of those variables: the name, image, account, scheduler and plain environment.
 fn basics(conf, language) {
     let python = if language == "python" { python_commands(conf) } else { #{} };
     #{
@@ -108,10 +108,17 @@ fn node_selector(conf, role) {
 }
 
 fn cpu_request(conf, role) {
-    let cores = setting::whole(conf, `spark.${role}.cores`) ?? facts::CORES;
-    let request_key = `spark.kubernetes.${role}.request.cores`;
-    if cores < 1 { setting::bad(`spark.${role}.cores`, `it must be 1 or more; for a part of a core set ${request_key}`); }
-    cpu(conf, request_key) ?? cores.to_string()
+    let cores = cores(conf, role);
+    cpu(conf, `spark.kubernetes.${role}.request.cores`) ?? cores.to_string()
+}
+
+fn cores(conf, role) {
+    let key = `spark.${role}.cores`;
+    let cores = setting::whole(conf, key) ?? facts::CORES;
+    if cores < 1 {
+        setting::bad(key, `it must be 1 or more; for a part of a core set spark.kubernetes.${role}.request.cores`);
+    }
+    cores
 }
 
 fn cpu(conf, key) {
@@ -170,9 +177,14 @@ private fn port(conf, key) {
     number
 }
 
+/// Spark spills to the mounts that have such a name.
+fn is_scratch(name) {
+    name.starts_with("spark-local-dir-")
+}
+
 /// Where the driver spills: `#{ paths, generated, medium }`. With no scratch mount, Spark generates emptyDirs.
-fn local_dirs(conf, mounts, fallback) {
-    let paths = mounts.filter(|mount| mount.name.starts_with("spark-local-dir-")).map(|mount| mount.mountPath);
+fn local_dirs(conf, scratch_mounts, fallback) {
+    let paths = scratch_mounts.map(|mount| mount.mountPath);
     if is_given(paths) { return #{ paths: paths, generated: [] }; }
     paths = (conf["spark.local.dir"] ?? fallback).split(",");
     let medium = if setting::is_on(conf, "spark.kubernetes.local.dirs.tmpfs") { "Memory" };

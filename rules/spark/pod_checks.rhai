@@ -9,9 +9,13 @@ const LABEL_VALUE = `^([a-zA-Z0-9]([-_.a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)?$`;
 
 /// The labels, annotations and node selector of the pod template at `path`.
 fn template_metadata(template, path) {
-    labels(template.at("metadata.labels"), `${path}.metadata.labels`)
-        + annotations(template.at("metadata.annotations"), `${path}.metadata.annotations`)
+    metadata(template.metadata, `${path}.metadata`)
         + labels(template.at("spec.nodeSelector"), `${path}.spec.nodeSelector`)
+}
+
+/// The `labels` and `annotations` of the map at `path`.
+fn metadata(given, path) {
+    labels(given.at("labels"), `${path}.labels`) + annotations(given.at("annotations"), `${path}.annotations`)
 }
 
 /// The first bad label, if there is one. A node selector has the same rules.
@@ -36,7 +40,7 @@ fn annotations(annotations, field) {
     []
 }
 
-private fn bad_key(field, key) {
+fn bad_key(field, key) {
     `${field}: Kubernetes refuses the key ${to_json(key)}; use letters, digits, "-", "_" and "."`
 }
 

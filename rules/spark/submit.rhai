@@ -30,7 +30,7 @@ const NETWORK_POLICY_STEP = "org.apache.spark.deploy.k8s.features.NetworkPolicyF
 
 /// All that the driver needs, and then its pod. `template` is the driver's pod template, which may be empty.
 /// The objects are named after the application id. A value that Spark would refuse is refused, by its key.
-fn children(run, conf, template) {
+fn children(ctx, run, conf, template) {
     driver_conf::check(conf);
     conf = freeze(conf + #{ "spark.kubernetes.driver.pod.name": driver_name(run.app_id, conf) });
     let storage = driver_volumes::of(conf, run.app_id);
@@ -38,9 +38,11 @@ fn children(run, conf, template) {
         template_config_map: if is_given(run.executor_template) { `${run.app_id}-driver-podspec-conf-map` },
         properties_config_map: `${run.app_id}-spark-drv-conf-map`,
     };
+    let driver = pod(run, conf, template, storage, names);
 
-    let service = service_name(run.app_id);
-    let children = [render("spark/driver-service.yaml.j2", driver_service::variables(run, conf) + #{ name: service })];
+    let service = driver_service::variables(run, conf) + #{ name: service_name(run.app_id) };
+    service.selector = driver_service::selector_after_policies(ctx, run.labels, driver);
+    let children = [render("spark/driver-service.yaml.j2", service)];
     if makes_network_policy(conf, run.version) {
         children.push(render("spark/network-policy.yaml.j2", #{ name: `${run.app_id}-policy`, app_id: run.app_id }));
     }
@@ -48,9 +50,9 @@ fn children(run, conf, template) {
     if is_given(run.executor_template) {
         children.push(config_map(names.template_config_map, #{ "podspec-configmap-key": run.executor_template }));
     }
-    let properties = to_properties(conf + driver_properties::added(run, conf, service));
+    let properties = to_properties(conf + driver_properties::added(run, conf, service.name));
     children.push(config_map(names.properties_config_map, driver_properties::files(run, properties)));
-    children + [pod(run, conf, template, storage, names)]
+    children + [driver]
 }
 
 fn driver_name(app_id, conf) {
@@ -82,14 +84,17 @@ fn with_spark_container_first(template, conf, role) {
 
 private fn pod(run, conf, template, storage, names) {
     let pod = with_spark_container_first(template, conf, "driver");
-    if is_given(storage.variables) { pod = driver_pod::laid(pod, render("spark/conf-volumes.yaml.j2", storage.variables)); }
+    if is_given(storage.variables) {
+        pod = driver_pod::laid(pod, render("spark/conf-volumes.yaml.j2", storage.variables));
+    }
 
     let main = pod.spec.containers[0];
+    let scratch_mounts = main.list_at("volumeMounts").filter(|mount| driver_conf::is_scratch(mount.name));
     let vars = names + driver_pod::variables(run, conf, main) + driver_conf::pod(conf, run.language) + #{
-        // Only spark-submit's command line makes a proxy user the one who submits.
-        submitter: "spark",
+        // Spark's builder sets SPARK_USER to the user that it runs as. Only under the spark-submit command is that a proxy user.
+        spark_user: "spark",
         storage_env: storage.env,
-        local_dirs: driver_conf::local_dirs(conf, main.list_at("volumeMounts"), `/var/data/spark-${run.app_id}`),
+        local_dirs: driver_conf::local_dirs(conf, scratch_mounts, `/var/data/spark-${run.app_id}`),
     };
     pod = #{ apiVersion: "v1", kind: "Pod" } + driver_pod::laid(pod, render("spark/driver-pod.yaml.j2", vars));
     // Spark puts its own container last.

@@ -43,6 +43,7 @@
     mainClass: org.apache.spark.sql.hive.thriftserver.HiveThriftServer2
     sparkConf:
       spark.master: spark://prod-master-svc:7077
+      spark.authenticate.secret: secret
       spark.app.id: thrift
       spark.kubernetes.driver.pod.name: the-thrift-server
       spark.driver.port: "7000"

@@ -27,6 +27,11 @@ refused:
     says: "spec.executorSpec.podTemplateSpec.spec.volumes[1] is named a, and so is"
   - app: {spec: {executorSpec: {podTemplateSpec: {spec: {containers: [{volumeMounts: [{name: absent, mountPath: /a}]}]}}}}}
     says: "spec.executorSpec.podTemplateSpec.spec.containers[0].volumeMounts[0]: there is no volume absent"
+  - app: {spec: {executorSpec: {podTemplateSpec: {spec: {containers: [{volumeMounts: [{name: spark-data, mountPath: /a}]}]}}}}}
+    says: there is no volume spark-data
+  - app: {spec: {executorSpec: {podTemplateSpec: {spec: {containers: [{resources: {limits: {cpu: 500m}}}]}}}}}
+    says: "containers[0].resources.limits.cpu: 500m is below the request of 1"
+  - {app: {spec: {jars: null, mainClass: org.apache.spark.deploy.PythonRunner}}, says: name it in spec.pyFiles}
   - {app: {spec: {configMapSpecs: [{name: My_Map}]}}, says: 'spec.configMapSpecs[0].name: Kubernetes refuses "My_Map"'}
   - {app: {spec: {configMapSpecs: [{name: a, data: {a/b: c}}]}}, says: 'spec.configMapSpecs[0].data: Kubernetes refuses the key'}
   - app: {spec: {driverServiceIngressList: [{serviceMetadata: {name: ui}, serviceSpec: {}, ingressMetadata: {name: ui}}]}}
@@ -43,12 +48,32 @@ refused:
   - {cluster: {spec: {masterSpec: {serviceMetadata: {labels: {a: b c}}}}}, says: 'spec.masterSpec.serviceMetadata.labels["a"]'}
   - cluster: {spec: {workerSpec: {statefulSetSpec: {template: {spec: {containers: [{name: spark}]}}}}}}
     says: "spec.workerSpec.statefulSetSpec.template.spec.containers[0] has no image"
+  - {cluster: {spec: {masterSpec: {serviceSpec: {ports: [{name: web, port: 80}]}}}}, says: "serviceSpec.ports[0].name: one of"}
+  - cluster:
+      spec:
+        workerSpec:
+          statefulSetSpec:
+            template: {spec: {containers: [{name: worker, env: [{name: SPARK_WORKER_OPTS, valueFrom: {secretKeyRef: {key: a}}}]}]}}
+    says: "containers[0].env[0]: the operator sets SPARK_WORKER_OPTS"
 
 warned:
+  - {app: {spec: {jars: "local:///a.jar,local:///b.jar", sparkConf: {spark.jars: "local:///c.jar"}}}, says: b.jar" in spec.jars}
+  - {app: {spec: {driverSpec: {podTemplateSpec: {spec: {serviceAccountName: b}}}}}, says: serviceAccountName has no effect}
+  - app:
+      spec:
+        sparkConf: {spark.kubernetes.driver.podTemplateContainerName: mian}
+        driverSpec: {podTemplateSpec: {spec: {containers: [{name: main}]}}}
+    says: has no such container
+  - app: {spec: {applicationTolerations: {instanceConfig: {initExecutors: 1, minExecutors: 9, maxExecutors: 2}}}}
+    says: maxExecutors has no effect
+  - {cluster: {spec: {clusterTolerations: {instanceConfig: {initWorkers: 1}}}}, says: minWorkers has no effect}
+  - cluster: {spec: {workerSpec: {statefulSetSpec: {selector: {matchLabels: {a: b}}}}}}
+    says: statefulSetSpec.selector.matchLabels.a has no effect
+  - {cluster: {spec: {masterSpec: {statefulSetSpec: {template: {spec: {restartPolicy: Never}}}}}}, says: restartPolicy has no effect}
   - {app: {spec: {pyFiles: "local:///a.py"}}, says: spec.pyFiles has no effect}
   - {app: {spec: {jars: null, pyFiles: "local:///a.py"}}, says: spec.mainClass has no effect}
-  - {app: {spec: {files: /data/a.csv}}, says: spec.files' "/data/a.csv" has no effect}
-  - {app: {spec: {files: "s3a://a", sparkConf: {spark.files: "s3a://b"}}}, says: spec.files has no effect}
+  - {app: {spec: {files: /data/a.csv}}, says: '"/data/a.csv" in spec.files has no effect'}
+  - {app: {spec: {files: "s3a://a", sparkConf: {spark.files: "s3a://b"}}}, says: '"s3a://a" in spec.files has no effect'}
   - {app: {spec: {runtimeVersions: {jdkVersion: "21"}}}, says: spec.runtimeVersions.jdkVersion has no effect}
   - {app: {spec: {sparkConf: {spark.kubernetes.namespace: other}}}, says: 'spark.kubernetes.namespace"] has no effect'}
   - app: {spec: {sparkConf: {spark.kubernetes.driver.podTemplateFile: /t.yaml}, driverSpec: {podTemplateSpec: {}}}}
@@ -62,7 +87,7 @@ warned:
   - {app: {spec: {configMapSpecs: [{name: a}, {name: a, data: {b: c}}]}}, says: The second ConfigMap a has no effect}
   - {app: {spec: {applicationTolerations: {instanceConfig: {minExecutors: 3}}}}, says: only if initExecutors is 1 or more}
   - {app: {spec: {applicationTolerations: {resourceRetainDurationMillis: 1}}}, says: resourceRetainPolicy is Never}
-  - {app: {spec: {applicationTolerations: {restartConfig: {maxRestartAttempts: 5}}}}, says: restartPolicy is missing}
+  - {app: {spec: {applicationTolerations: {restartConfig: {maxRestartAttempts: 5}}}}, says: restartPolicy is Never}
   - app: {spec: {applicationTolerations: {applicationTimeoutConfig: {terminationRequeuePeriodMillis: 1}}}}
     says: terminationRequeuePeriodMillis has no effect
   - {cluster: {spec: {masterSpec: {statefulSetSpec: {replicas: 3}}}}, says: spec.masterSpec.statefulSetSpec.replicas has no effect}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::application;
-use crate::harness::Bundle;
+use crate::harness::{Bundle, name_of};
 use crate::render::{minimal_application, render};
 
 /// What Kubeflow's application and Apache's become, as text, with one file of a site's.
@@ -50,10 +50,40 @@ fn a_shared_function_reaches_both_packs_and_one_at_the_released_path_only_kubefl
     for function in [
         r#"fn node_selector(conf, role) { #{ pool: "from-the-site" } }"#,
         r#"fn secret_env(conf) { [#{ name: "A", secret: "from-the-site", key: "a" }] }"#,
+        r#"fn cpu(conf, key) { if key.ends_with("request.cores") { "from-the-site" } }"#,
         r#"fn devices(conf, role) { #{ "example.com/from-the-site": "1" } }"#,
         r#"fn local_dirs(conf, mounts, fallback) { #{ paths: ["/from-the-site"], generated: [] } }"#,
     ] {
         assert_eq!(reaches("rules/spark/driver_conf.rhai", function), [true, true], "{function}");
         assert_eq!(reaches("rules/kubeflow/submit/driver_conf.rhai", function), [true, false], "{function}");
     }
+}
+
+#[test]
+fn a_sites_idea_of_a_scratch_mount_decides_where_kubeflows_driver_spills() {
+    let scratch = r#"fn is_scratch(name) { name == "data" }"#;
+    let [kubeflows, _] = rendered_with("rules/kubeflow/submit/scratch.rhai", scratch);
+    assert!(kubeflows.contains(r#"{"name":"SPARK_LOCAL_DIRS","value":"/data"}"#), "{kubeflows}");
+}
+
+#[test]
+fn the_manuals_example_launches_a_driver_from_a_pack_of_its_own() {
+    let example =
+        include_str!("../../docs/pack-files.md").split("```rhai").nth(1).unwrap().split("```").next().unwrap();
+    let pack = "rules:
+      - script: job.rhai
+        for: {apiVersion: example.com/v1, kind: Script}
+        children: [{apiVersion: v1, kind: Pod}, {apiVersion: v1, kind: Service}, {apiVersion: v1, kind: ConfigMap}]";
+    let rule = format!("{example}\nfn reconcile(ctx, plan) {{ launch(ctx, plan); }}");
+    let bundle = Bundle::folder(&[("rules/mine/pack.yaml", pack), ("rules/mine/job.rhai", &rule)]);
+    let spec = json!({"script": "local:///a.py"});
+    let script = json!({"apiVersion": "example.com/v1", "kind": "Script", "metadata": {"name": "a"}, "spec": spec});
+
+    let rendered = render(&[script], &["--bundle", bundle.as_ref().to_str().unwrap()]);
+
+    assert_eq!(
+        Vec::from_iter(rendered.objects.iter().map(name_of)),
+        ["a-driver-svc", "a-spark-drv-conf-map", "a-driver"]
+    );
+    assert_eq!(rendered.objects[2]["spec"]["containers"][0]["args"][3], "local:///a.py");
 }

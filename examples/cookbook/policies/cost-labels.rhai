@@ -14,7 +14,8 @@ fn child(ctx, manifest) {
 // Spark copies an application's labels onto its executors, over those set above. So the job's own are removed.
 fn input(ctx, object) {
     if ctx.params.is_empty() { throw "copy cost-labels.yaml too: it holds the parameters"; }
-    if object.apiVersion != "sparkoperator.k8s.io/v1beta2" || object.kind != "SparkApplication" { return object; }
+    let has_own_labels = object.apiVersion in ["sparkoperator.k8s.io/v1beta2", "spark.apache.org/v1"];
+    if !has_own_labels || object.kind != "SparkApplication" { return object; }
     for name in ctx.params.labels {
         if name !in ctx.namespace_labels { continue; }
         object.set_at(["metadata", "labels", name], ());

@@ -12,12 +12,13 @@ const LAST_STATES = ["TerminatedWithoutReleaseResources", "ResourceReleased"];
 /// Counts from 0.
 fn id(ctx) { ctx.stored.at("status.currentAttemptSummary.attemptInfo.id", 0) }
 
-/// The attempt in the status, as `#{ info, began, launched, ended, end }`:
+/// The attempt in the status, as `#{ info, began, launched, end, ended }`:
 ///
 ///   info       its `attemptInfo`
 ///   began      when it was submitted, or scheduled to restart
 ///   launched   when its driver was created; () if none was
-///   ended      when it ended, and `end` is the entry of that state. For an attempt that runs on, they are its latest
+///   end        the entry of the state that it ended in, or its latest entry if it has not ended
+///   ended      the time of that entry
 fn current(ctx) {
     let status = history::status(ctx);
     described(ctx, status.at("currentAttemptSummary.attemptInfo"), history::in_order(status.stateTransitionHistory))
@@ -60,8 +61,10 @@ fn owns(ctx, child) {
     let made_for = child.annotation(ANNOTATION);
     if is_given(made_for) { return made_for == `${id(ctx)}`; }
 
-    // Apache's operator made it. It schedules a restart while the old driver is still terminating.
-    if id(ctx) == 0 || child.label("spark-app-selector") == names::default_app_id(ctx.stored, id(ctx)) { return true; }
-    let has_fixed_app_id = is_given(ctx.object.at(["spec", "sparkConf", "spark.app.id"]));
-    has_fixed_app_id && time(child.metadata.creationTimestamp).unix >= current(ctx).began.unix
+    // Apache's operator made it, and may have scheduled a restart while it is still terminating. Its application id
+    // says which attempt it is of, unless the user has fixed that id. Then its age does.
+    let app_id = child.label("spark-app-selector");
+    if id(ctx) == 0 || app_id == names::default_app_id(ctx.stored, id(ctx)) { return true; }
+    if app_id == names::default_app_id(ctx.stored, id(ctx) - 1) { return false; }
+    time(child.metadata.creationTimestamp).unix >= current(ctx).began.unix
 }

@@ -8,19 +8,19 @@ import "spark/conf" as setting;
 import "spark/memory" as memory;
 import "spark/needs_jvm" as jvm;
 
+const SECURE_DEFAULTS = #{ "spark.authenticate": "true", "spark.io.encryption.enabled": "true" };
 const DEFAULTS = #{
-    "spark.authenticate": "true",
-    "spark.io.encryption.enabled": "true",
     "spark.kubernetes.driver.annotateExitException": "true",
     "spark.kubernetes.executor.useDriverPodIP": "true",
 };
 
-// The driver finds the API server by itself, and reads only the prefix.
+// Only the k8s:// before this matters, since a driver in a pod finds the API server by itself.
 const MASTER = "https://$KUBERNETES_SERVICE_HOST:$KUBERNETES_SERVICE_PORT";
 
 fn of(ctx, app_id, program) {
     let given = freeze(fields::spark_conf(ctx.object));
     let conf = DEFAULTS + program.conf + #{ "spark.master": given.at(["spark.master.url.prefix"], "k8s://") + MASTER };
+    if has_secret(given) { conf += SECURE_DEFAULTS; }
     let files = files(ctx.object.spec, program.language);
     if is_given(files) { conf["spark.files"] = files.join(","); }
     if tolerations::restarts(ctx).restartPolicy == "Never" && !setting::is_on(given, "spark.dynamicAllocation.enabled") {
@@ -36,6 +36,11 @@ fn of(ctx, app_id, program) {
     for role in ["driver", "executor"] { conf.remove(`spark.kubernetes.${role}.podTemplateFile`); }
     // Spark creates the executors, so a site's edits of spark/memory.rhai reach them by conf.
     freeze(conf + memory::conf_for_spark(freeze(conf), "executor", program.language))
+}
+
+// On Kubernetes, Spark makes up a secret to authenticate with. On a standalone cluster, it would not start without one.
+private fn has_secret(conf) {
+    !conf.text_at(["spark.master"]).starts_with("spark://") || "spark.authenticate.secret" in conf
 }
 
 // warnings.rhai tells of the files that are left out here.

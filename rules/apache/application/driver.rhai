@@ -1,4 +1,5 @@
-// How far the driver has come, and how long it may take. Only Spark's own container counts, never a sidecar.
+// How far the driver has come, and how long it may take. Only Spark's own container starts and ends a run, but
+// DriverReady waits for its sidecars too.
 
 import "attempt" as attempt;
 import "executors" as executors;
@@ -11,14 +12,11 @@ import "spark/pod_status" as pod_status;
 
 // Each timeout counts from when the application entered the state.
 const TIMEOUTS = #{
-    DriverRequested: #{ field: "driverStartTimeoutMillis", state: "DriverStartTimedOut", what: "The driver did not start" },
-    DriverStarted: #{ field: "driverReadyTimeoutMillis", state: "DriverReadyTimedOut", what: "The driver was not ready" },
-    DriverReady: #{ field: "executorStartTimeoutMillis", state: "ExecutorsStartTimedOut", what: "No executor was ready" },
-    InitializedBelowThresholdExecutors: #{
-        field: "executorStartTimeoutMillis",
-        state: "ExecutorsStartTimedOut",
-        what: "Fewer than initExecutors were ready",
-    },
+    DriverRequested: #{ field: "driverStartTimeoutMillis", state: "DriverStartTimedOut", what: "The driver's start" },
+    DriverStarted: #{ field: "driverReadyTimeoutMillis", state: "DriverReadyTimedOut", what: "The driver's readiness" },
+    DriverReady: #{ field: "executorStartTimeoutMillis", state: "ExecutorsStartTimedOut", what: "The first executor" },
+    InitializedBelowThresholdExecutors:
+        #{ field: "executorStartTimeoutMillis", state: "ExecutorsStartTimedOut", what: "Reaching initExecutors" },
 };
 
 // A driver that has not started after this long gets a Warning, even if its status does not say why.
@@ -61,11 +59,12 @@ fn watch_timeout(ctx, plan, pod) {
 
     let since = history::time_of(ctx, history::current(ctx));
     let awaits_driver = state in ["DriverRequested", "DriverStarted"];
-    let obstacle = if awaits_driver { pod_status::obstacle(pod) } else { executors::obstacle(ctx, pod) };
+    let obstacle = if awaits_driver { obstacle(pod) } else { executors::obstacle(ctx, pod) };
     let millis = tolerations::timeouts(ctx)[timeout.field];
     if millis > 0 && plan.is_due(since + tolerations::seconds(millis)) {
-        let message = `${timeout.what} within ${timeout.field}, which is ${millis}`;
-        return outcome::record(ctx, plan, timeout.state, if is_given(obstacle) { `${message}: ${obstacle}` } else { `${message}.` }, pod);
+        let message = `${timeout.what} took longer than ${timeout.field} (${millis})`;
+        message += if is_given(obstacle) { `: ${obstacle}` } else { "." };
+        return outcome::record(ctx, plan, timeout.state, message, pod);
     }
     if awaits_driver { warn_if_held_up(plan, pod, obstacle, since); }
 }
@@ -76,5 +75,15 @@ private fn warn_if_held_up(plan, pod, obstacle, since) {
     if is_blank(obstacle) && !pod_status::is_gated(pod) && plan.is_due(since + PATIENCE_SECONDS) {
         obstacle = `still not ready after ${PATIENCE_SECONDS} seconds; see "kubectl describe pod ${name}"`;
     }
-    if is_given(obstacle) { plan.event("Warning", "SparkDriverNotStarting", `Driver ${name} has not started: ${obstacle}`); }
+    if is_given(obstacle) {
+        plan.event("Warning", "SparkDriverNotStarting", `Driver ${name} has not started: ${obstacle}`);
+    }
+}
+
+// What keeps the driver from being ready, or (). A pod is not ready once any of its containers has stopped.
+private fn obstacle(pod) {
+    for container in pod.list_at("status.containerStatuses") {
+        if is_given(container.at("state.terminated")) { return `container ${container.name} has stopped`; }
+    }
+    pod_status::obstacle(pod)
 }

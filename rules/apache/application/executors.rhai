@@ -13,8 +13,11 @@ fn of_driver(ctx, driver) {
 
 /// The entry for the state that follows `state`, in a list. The list is empty if the application stays in `state`.
 fn progress(ctx, plan, driver, state) {
+    if state in ["DriverRequested", "DriverStarted"] { return []; }
     let held_up = obstacle(ctx, driver);
-    if is_given(held_up) { plan.event("Warning", "SparkExecutorNotStarting", `An executor has not started: ${held_up}`); }
+    if is_given(held_up) {
+        plan.event("Warning", "SparkExecutorNotStarting", `An executor has not started: ${held_up}`);
+    }
 
     let limits = tolerations::executors(ctx);
     if limits.initExecutors <= 0 { return entries(ctx, state, "RunningHealthy", "The application is running."); }
@@ -41,7 +44,7 @@ private fn state_for(ctx, state, ready, limits) {
     if ready < limits.minExecutors { return "RunningWithBelowThresholdExecutors"; }
 
     // With dynamic allocation, Spark itself decides how many executors are enough.
-    let is_dynamic = ctx.object.text_at(["spec", "sparkConf", "spark.dynamicAllocation.enabled"]).trimmed().to_lower() == "true";
+    let is_dynamic = ctx.object.text_at(["spec", "sparkConf", "spark.dynamicAllocation.enabled"]).matches("(?i)true");
     if !is_dynamic && ready < limits.maxExecutors { "RunningWithPartialCapacity" } else { "RunningHealthy" }
 }
 

@@ -10,6 +10,9 @@ const LISTS = #{
     driverGrpcRouteList: #{ prefix: "grpcRoute", template: "apache/application/grpc-route.yaml.j2" },
 };
 
+fn is_wanted(app) { LISTS.keys().some(|list| is_given(app.spec[list])) }
+
+/// `driver_labels` is the selector of each Service that has none of its own.
 fn children(plan, app, driver_labels) {
     let children = [];
     for list in LISTS.entries() {
@@ -29,7 +32,9 @@ fn incomplete_routes(app) {
         let prefix = list.value.prefix;
         for (entry, index) in app.list_at(["spec", list.key]) {
             for path in ["serviceMetadata.name", `${prefix}Metadata.name`, `${prefix}Spec.parentRefs`] {
-                if is_blank(entry.at(path)) { found.push(`spec.${list.key}[${index}].${path} is missing; give it a value`); }
+                if is_blank(entry.at(path)) {
+                    found.push(`spec.${list.key}[${index}].${path} is missing; give it a value`);
+                }
             }
         }
     }
@@ -39,9 +44,13 @@ fn incomplete_routes(app) {
 private fn service(plan, entry, field, driver_labels) {
     let spec = fields::spec_of(plan, entry.serviceSpec, "Service", `${field}.serviceSpec`);
     let is_portless = spec.clusterIP == "None" || spec.type == "ExternalName";
-    if is_blank(spec.ports) && !is_portless { refuse(`${field}.serviceSpec.ports is missing; give the Service a port`); }
+    if is_blank(spec.ports) && !is_portless {
+        refuse(`${field}.serviceSpec.ports is missing; give the Service a port`);
+    }
     for (port, index) in spec.list_at("ports") {
-        if port.at("port", 0) !in 1..=65535 { refuse(`${field}.serviceSpec.ports[${index}].port: write one from 1 to 65535`); }
+        if port.at("port", 0) !in 1..=65535 {
+            refuse(`${field}.serviceSpec.ports[${index}].port: write one from 1 to 65535`);
+        }
     }
     render("apache/application/service.yaml.j2", #{
         metadata: named(plan, entry.serviceMetadata, `${field}.serviceMetadata`, `^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`),

@@ -11,6 +11,7 @@ import "warnings" as warnings;
 import "apache/fields" as fields;
 import "apache/pods" as pods;
 import "spark/driver_conf" as driver_conf;
+import "spark/driver_service" as driver_service;
 import "spark/submit" as submit;
 
 // On the driver: a digest of the fields that it was made from.
@@ -31,10 +32,11 @@ fn launch(ctx, plan) {
     let executor = templates::executor(ctx, plan, conf);
     conf = freeze(conf + executor.conf);
     let run = describe_run(app, app_id, program, conf) + #{ executor_template: executor.text };
-    let children = submit::children(freeze(run), conf, templates::driver(ctx, plan, conf));
+    let children = submit::children(ctx, freeze(run), conf, templates::driver(ctx, plan, conf));
     let driver = pods::without_privilege_escalation(children.pop());
     let labels = driver.metadata.labels;
-    children += config_maps(app) + exposure::children(plan, app, labels);
+    let selector = if exposure::is_wanted(app) { driver_service::selector_after_policies(ctx, labels, driver) };
+    children += config_maps(app) + exposure::children(plan, app, selector);
 
     let planned = #{};
     for child in children {
@@ -54,7 +56,7 @@ fn launch(ctx, plan) {
 fn warn_of_edit(ctx, plan, driver) {
     // No digest is worked out for an application that was never edited.
     if ctx.stored.metadata.generation == 1 || driver.annotation(SPEC, spec_digest(ctx)) == spec_digest(ctx) { return; }
-    fields::no_effect(plan, "The edit of the spec", "the driver runs on as it is, and only a later attempt would use it");
+    fields::no_effect(plan, "The edit of the spec", "the driver runs on, and only a later attempt would use it");
 }
 
 /// The `run` that rules/spark/submit.rhai describes.
@@ -87,7 +89,8 @@ private fn plan_part(ctx, plan, child, labels) {
     child.add_at("metadata.labels", labels);
     if child.kind == "PersistentVolumeClaim" {
         // A claim that the user named may be theirs already; the driver then mounts it as it is.
-        plan.create(marked(ctx, child), #{ optional: !child.metadata.name.contains("-driver-pvc-") });
+        let is_named_by_spark = child.metadata.name.contains("-driver-pvc-");
+        plan.create(marked(ctx, child), #{ optional: !is_named_by_spark });
     } else {
         // A launch that was cut short may have left one of this name, made from an older spec.
         plan.apply(marked(ctx, child), #{ replace: true });

@@ -12,7 +12,9 @@ fn default_app_id(app, attempt_id) {
     let whole = `${app.metadata.name}-${attempt_id}`;
     if whole.len() <= LONGEST_ID { return whole; }
     let hash = in_base_36(sha256(`${app.metadata.namespace}/${app.metadata.name}/${attempt_id}`));
-    `${whole.sub_string(0, LONGEST_ID - HASH_DIGITS - 1)}-${hash.sub_string(0, HASH_DIGITS)}`
+    // No name may have a hyphen after a dot.
+    let start = whole.sub_string(0, LONGEST_ID - HASH_DIGITS - 1).replace_all(`\.$`, "");
+    `${start}-${hash.sub_string(0, HASH_DIGITS)}`
 }
 
 // The number has 256 bits, so it is divided by hand, 32 bits at a time.

@@ -3,6 +3,7 @@
 import "attempt" as attempt;
 import "executors" as executors;
 import "validation" as validation;
+import "apache/fields" as fields;
 import "apache/history" as history;
 import "spark/cause" as cause;
 import "spark/interruption" as interruption;
@@ -34,8 +35,7 @@ fn record(ctx, plan, state, message, pod) {
 fn record_refusal(ctx, plan, error) {
     // Apache's operator tells these two apart, and only SchedulingFailure counts as the infrastructure's fault.
     let is_unsupported = error.source == "rule" && error.message in validation::unsupported(ctx.object);
-    let message = if error.source in ["rule", "policy"] { error.message } else { `${error.kind} ${error.name}: ${error.message}` };
-    record(ctx, plan, if is_unsupported { "Failed" } else { "SchedulingFailure" }, message, ());
+    record(ctx, plan, if is_unsupported { "Failed" } else { "SchedulingFailure" }, fields::describe(error), ());
 }
 
 /// For a driver that has ended. One that was interrupted has failed, whatever its exit code.
@@ -93,9 +93,13 @@ private fn of_failure(ctx, pod, moment) {
 private fn notes(ctx) { run_notes::read(ctx, attempt::id(ctx)) }
 
 private fn headline(pod, ended) {
-    if is_given(ended) { return `The driver ended with exit code ${ended.exitCode} (${ended.at("reason", "no reason")})`; }
+    if is_given(ended) {
+        return `The driver ended with exit code ${ended.exitCode} (${ended.at("reason", "no reason")})`;
+    }
     let init = pod_status::failed_init_container(pod);
-    if is_given(init) { return `The init container ${init.name} ended with exit code ${init.state.terminated.exitCode}`; }
+    if is_given(init) {
+        return `The init container ${init.name} ended with exit code ${init.state.terminated.exitCode}`;
+    }
     let reason = pod_status::describe(pod.map_at("status"));
     if is_given(reason) { `The driver pod ended with ${reason}` } else { "The driver pod ended with no exit code" }
 }
@@ -105,6 +109,7 @@ private fn headline(pod, ended) {
 private fn last_words(pod) {
     let exception = pod.annotation("spark.exit-exception", "").sub_string(0, LONGEST_LOG);
     let ended = pod_status::driver_termination(pod) ?? pod_status::failed_init_container(pod).at("state.terminated");
+    let log = first_given(exception, ended.text_at("message").sub_string(-LONGEST_LOG));
     // Control characters, such as a progress bar's, would act on the terminal that shows the message.
-    first_given(exception, ended.text_at("message").sub_string(-LONGEST_LOG)).replace_all(`[\p{Cc}--[\n\t]]`, "").trimmed()
+    log.replace_all(`[\p{Cc}--[\n\t]]`, "").trimmed()
 }

@@ -1,7 +1,7 @@
 // What the driver runs. In `jars`, `pyFiles` and `sparkRFiles`, the first file is the main one.
 
-const PYTHON_RUNNER = "org.apache.spark.deploy.PythonRunner";
-const R_RUNNER = "org.apache.spark.deploy.RRunner";
+export const PYTHON_RUNNER = "org.apache.spark.deploy.PythonRunner";
+export const R_RUNNER = "org.apache.spark.deploy.RRunner";
 
 /// `#{ language, main_class, main_file, conf }`. `conf` hands the other files to Spark.
 fn of(spec) {
@@ -21,7 +21,8 @@ fn of(spec) {
     if runs_script && is_given(r) { return #{ language: "r", main_class: R_RUNNER, main_file: r[0], conf: conf }; }
 
     // A server, such as Connect's, is in the image. `spark-internal` is Spark's word for "no file".
-    #{ language: "java", main_class: first_given(spec.mainClass, ()), main_file: jars.at([0], "spark-internal"), conf: conf }
+    let main_file = jars.at([0], "spark-internal");
+    #{ language: "java", main_class: first_given(spec.mainClass, ()), main_file: main_file, conf: conf }
 }
 
 /// The items of a field with commas between them.

@@ -8,7 +8,7 @@ import "spark/attempts" as attempts;
 
 const INFRASTRUCTURE_FAILURES = ["SchedulingFailure", "DriverStartTimedOut", "ExecutorsStartTimedOut"];
 
-/// `#{ again, next, note }`: whether another attempt follows, its `attemptInfo`, and a note of the limit that ruled one out.
+/// `#{ again, next, note }`: whether another attempt follows, its `attemptInfo`, and which limit ruled one out.
 /// It is () in the pass that adds the attempt to the list, which must be stored while the driver still shows the cause.
 fn after_attempt(ctx, plan) {
     let ended = attempt::current(ctx);
@@ -17,6 +17,7 @@ fn after_attempt(ctx, plan) {
     let listed = attempts::find(attempts::record(ctx), `${attempt::id(ctx)}`);
     let summary = listed ?? outcome::summary(ctx, ended, attempt::driver(ctx));
 
+    // `counts` is the policies' answer from the pass that listed the attempt.
     let next = if summary.counts == false { ended.info } else { counted(config, ended) };
     let is_wanted = wants_restart(config.restartPolicy, state);
     let limit = if is_wanted { passed_limit(config, state, next) };
@@ -35,11 +36,12 @@ fn after_attempt(ctx, plan) {
     }
 }
 
-/// `#{ again, due }` for an application that is ScheduledToRestart. Only a policy can still call the restart off.
+/// `#{ again, due }` for an application that is ScheduledToRestart. A policy can still call the restart off, and so can
+/// an edit of `restartPolicy` to Never.
 fn while_waiting(ctx) {
     let ended = attempt::previous(ctx);
     let summary = attempts::find(attempts::record(ctx), `${attempt::id(ctx) - 1}`) ?? outcome::summary(ctx, ended, ());
-    let decision = ask(ctx, ended, summary, true);
+    let decision = ask(ctx, ended, summary, tolerations::restarts(ctx).restartPolicy != "Never");
     // A refusal comes at once, so with no pause its restarts would be a busy loop.
     let least = if is_blank(ended.launched) { 1 } else { 0 };
     #{ again: decision.again, due: ended.ended + tolerations::seconds(max(decision.delay, least) * 1000.0) }
@@ -70,7 +72,7 @@ private fn wants_restart(policy, state) {
 
 // The three counters with this attempt counted. The two for failures count those in a row.
 private fn counted(config, ended) {
-    let reset = config.at("restartCounterResetMillis", -1);
+    let reset = config.restartCounterResetMillis;
     if reset >= 0 && run_seconds(ended) >= tolerations::seconds(reset) {
         return #{ restartCounter: 1, failureRestartCounter: 0, schedulingFailureRestartCounter: 0 };
     }

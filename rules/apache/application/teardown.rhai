@@ -5,7 +5,9 @@ import "tolerations" as tolerations;
 import "apache/history" as history;
 import "spark/pod_status" as pod_status;
 
-const KINDS = ["Pod", "HTTPRoute", "GRPCRoute", "Ingress", "Service", "NetworkPolicy", "ConfigMap", "PersistentVolumeClaim"];
+const KINDS = [
+    "Pod", "HTTPRoute", "GRPCRoute", "Ingress", "Service", "NetworkPolicy", "ConfigMap", "PersistentVolumeClaim",
+];
 
 // A deleted child that is still there after this long gets a Warning.
 const OVERDUE_SECONDS = 60;
@@ -19,7 +21,7 @@ fn remove_other_attempts(ctx, plan) {
     let driver = attempt::driver(ctx);
     let is_all_gone = true;
     for child in children(ctx) {
-        // If the driver is renamed just as the leader changes, each leader may launch one.
+        // If an edit changes the driver's name just as the leader changes, each leader may launch one.
         let is_second_driver = child.kind == "Pod" && child.metadata.uid != driver.at("metadata.uid");
         if is_second_driver || !attempt::owns(ctx, child) {
             remove(ctx, plan, child);
@@ -45,7 +47,8 @@ fn retain(ctx, plan) {
         plan.event("Warning", "SparkApplicationSecondRunStopped",
             `Stopped ${name}, a second run: the status says that the application had ended before, as after a restore`);
     } else {
-        plan.event("Warning", "SparkDriverRetained", `resourceRetainPolicy keeps ${name}, which has not ended and may yet run`);
+        plan.event("Warning", "SparkDriverRetained",
+            `resourceRetainPolicy keeps ${name}, which has not ended and may yet run`);
     }
 }
 

@@ -3,6 +3,7 @@
 import "apache/fields" as fields;
 import "spark/driver_conf" as driver_conf;
 import "spark/executor_template" as executor_template;
+import "spark/pod_checks" as checks;
 import "spark/submit" as submit;
 
 // What Spark overwrites in its container, and the keys to set instead.
@@ -14,7 +15,10 @@ const OVERWRITTEN = #{
     "resources.limits.memory": "spark.ROLE.memory",
 };
 
-const SPARKS_VOLUMES = `^(spark-|hadoop-|pod-template-volume$|krb5-file$)`;
+const SPARKS_VOLUMES = [
+    "spark-conf-volume-driver", "spark-conf-volume-exec", "pod-template-volume",
+    "hadoop-properties", "hadoop-secret", "krb5-file",
+];
 
 fn driver(ctx, plan, conf) { read(ctx, plan, conf, "driver") }
 
@@ -43,37 +47,60 @@ private fn read(ctx, plan, conf, role) {
     let template = fields::typed(plan, given, "PodTemplateSpec", field);
     template.metadata = fields::metadata(plan, template.metadata, `${field}.metadata`);
     let index = submit::spark_container_index(template, conf, role);
-    fields::check_template(template, index, field);
-    check_mounts(template, conf, role, field);
-
-    if is_given(template.metadata.remove("name")) { fields::no_effect(plan, `${field}.metadata.name`, "Spark names its pods"); }
-    if template.at("spec.restartPolicy", "Never") != "Never" {
-        fields::no_effect(plan, `${field}.spec.restartPolicy`, "set spec.applicationTolerations.restartConfig instead");
-    }
     let main = template.at(["spec", "containers", index]);
-    for path in OVERWRITTEN.entries() {
-        if is_blank(main.at(path.key)) || path.key == "image" && main.image == driver_conf::image(conf, role) { continue; }
-        let remedy = `Spark overwrites it; set ${path.value.replaced("ROLE", role)} instead`;
-        fields::no_effect(plan, `${field}.spec.containers[${index}].${path.key}`, remedy);
+    fields::check_template(template, index, sparks_volumes(conf, role), field);
+    check_cpu_limit(main, conf, role, `${field}.spec.containers[${index}]`);
+
+    if is_given(template.metadata.remove("name")) {
+        fields::no_effect(plan, `${field}.metadata.name`, "Spark names its pods");
     }
+    warn_of_pod_fields(plan, template, conf, role, field);
+    warn_of_overwritten(plan, main, conf, role, `${field}.spec.containers[${index}]`);
     template
 }
 
-// Spark adds volumes of its own, and those that the conf asks for.
-private fn check_mounts(template, conf, role, field) {
+// The volumes that Spark may add to the template's.
+private fn sparks_volumes(conf, role) {
     let prefix = `spark.kubernetes.${role}.`;
-    let known = #{};
-    for volume in template.list_at("spec.volumes") { known[volume.name] = true; }
-    for key in unprefixed(conf, prefix + "volumes.").keys() { known[key.split(".").at([1], "")] = true; }
-    for secret in unprefixed(conf, prefix + "secrets.").keys() { known[`${secret}-volume`] = true; }
+    let scratch = conf.text_at(["spark.local.dir"]).split(",").map(|path, index| `spark-local-dir-${index + 1}`);
+    let by_conf = unprefixed(conf, prefix + "volumes.").keys().map(|key| key.split(".").at([1], ""));
+    SPARKS_VOLUMES + scratch + by_conf + unprefixed(conf, prefix + "secrets.").keys().map(|secret| `${secret}-volume`)
+}
 
-    for list in ["containers", "initContainers"] {
-        for (container, index) in template.list_at(["spec", list]) {
-            for (mount, mount_index) in container.list_at("volumeMounts") {
-                if known[mount.name] == true || mount.name.matches(SPARKS_VOLUMES) { continue; }
-                refuse(`${field}.spec.${list}[${index}].volumeMounts[${mount_index}]: there is no volume ${mount.name}; ` +
-                    `add it to ${field}.spec.volumes`);
-            }
+// A limit in the conf replaces the template's, and is checked in validation.rhai.
+private fn check_cpu_limit(main, conf, role, field) {
+    let limit = main.at("resources.limits.cpu");
+    let request = driver_conf::cpu_request(conf, role);
+    if `spark.kubernetes.${role}.limit.cores` !in conf && checks::is_below(limit, request) {
+        refuse(`${field}.resources.limits.cpu: ${limit} is below the request of ${request}; ` +
+            `raise it, or set spark.kubernetes.${role}.request.cores`);
+    }
+}
+
+private fn warn_of_pod_fields(plan, template, conf, role, field) {
+    if template.at("spec.restartPolicy", "Never") != "Never" {
+        fields::no_effect(plan, `${field}.spec.restartPolicy`, "set spec.applicationTolerations.restartConfig instead");
+    }
+    let account = template.at("spec.serviceAccountName");
+    for key in [role, "driver"].map(|role| `spark.kubernetes.authenticate.${role}.serviceAccountName`) {
+        if key !in conf { continue; }
+        if is_given(account) && account != conf[key] {
+            fields::no_effect(plan, `${field}.spec.serviceAccountName`, `${fields::key(key)} takes its place`);
         }
+        break;
+    }
+    let name_key = `spark.kubernetes.${role}.podTemplateContainerName`;
+    let containers = template.list_at("spec.containers");
+    if name_key in conf && is_given(containers) && !containers.some(|container| container.name == conf[name_key]) {
+        fields::no_effect(plan, fields::key(name_key), `${field} has no such container, so Spark runs in its first`);
+    }
+}
+
+private fn warn_of_overwritten(plan, main, conf, role, field) {
+    for path in OVERWRITTEN.entries() {
+        if is_blank(main.at(path.key)) { continue; }
+        if path.key == "image" && main.image == driver_conf::image(conf, role) { continue; }
+        let key = path.value.replaced("ROLE", role);
+        fields::no_effect(plan, `${field}.${path.key}`, `Spark overwrites it; set ${key} instead`);
     }
 }

@@ -1,6 +1,11 @@
 // `spec.applicationTolerations`, with its defaults.
 
-const RESTARTS = #{ restartPolicy: "Never", maxRestartAttempts: 3, restartBackoffMillis: 30000 };
+export const RESTARTS = #{
+    restartPolicy: "Never",
+    maxRestartAttempts: 3,
+    restartBackoffMillis: 30000,
+    restartCounterResetMillis: -1,
+};
 const TIMEOUTS = #{
     driverStartTimeoutMillis: 300000,
     driverReadyTimeoutMillis: 300000,

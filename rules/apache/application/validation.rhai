@@ -20,14 +20,17 @@ fn check(plan, app) {
 
 /// The problems for which Apache's operator says Failed. For all others it says SchedulingFailure.
 fn unsupported(app) {
-    if app.at("spec.deploymentMode") == "ClientMode" { return ["spec.deploymentMode: ClientMode is not supported; remove it"]; }
+    if app.at("spec.deploymentMode") == "ClientMode" {
+        return ["spec.deploymentMode: ClientMode is not supported; remove it"];
+    }
     exposure::incomplete_routes(app)
 }
 
 /// Spark would find these only once the driver runs, or Kubernetes once the rest has been created.
 fn check_conf(conf, language) {
     if is_blank(driver_conf::image(conf, "driver")) {
-        setting::bad("spark.kubernetes.container.image", `it is missing; name an image, such as "apache/spark:{{SPARK_VERSION}}"`);
+        setting::bad("spark.kubernetes.container.image",
+            `it is missing; name an image, such as "apache/spark:{{SPARK_VERSION}}"`);
     }
     let pull_key = "spark.kubernetes.container.image.pullPolicy";
     if conf.at([pull_key], "Always") !in ["Always", "IfNotPresent", "Never"] {
@@ -48,7 +51,9 @@ fn check_conf(conf, language) {
 
 private fn names(app) {
     let name = app.metadata.name;
-    if name.len() > 63 { return [`metadata.name has ${name.len()} characters; a label must hold it, so use at most 63`]; }
+    if name.len() > 63 {
+        return [`metadata.name has ${name.len()} characters; a label must hold it, so use at most 63`];
+    }
     for limit in #{ "spark.app.id": 63, "spark.kubernetes.driver.pod.name": 253 }.entries() {
         let value = app.at(["spec", "sparkConf", limit.key]);
         if value == () || value.len() <= limit.value && value.matches(checks::OBJECT_NAME) { continue; }
@@ -63,6 +68,9 @@ private fn main_file(spec) {
     if run.main_file == "spark-internal" && is_blank(run.main_class) {
         return ["spec.mainClass is missing, and so are jars, pyFiles and sparkRFiles; say what to run"];
     }
+    if run.main_file == "spark-internal" && run.main_class in [program::PYTHON_RUNNER, program::R_RUNNER] {
+        return ["spec.mainClass runs a script; name it in spec.pyFiles or spec.sparkRFiles"];
+    }
     let lists = #{ "spec.jars": spec.jars };
     if run.language == "python" { lists["spec.pyFiles"] = spec.pyFiles; }
     if run.language == "r" { lists["spec.sparkRFiles"] = spec.sparkRFiles; }
@@ -71,18 +79,22 @@ private fn main_file(spec) {
     }
     for list in lists.entries() {
         let upload = program::uris(list.value).find(|uri| jvm::is_upload(uri) && uri != "spark-internal");
-        if is_given(upload) { return [`${list.key}: ${to_json(upload)} is a file on the operator's disk; ${IN_THE_IMAGE}`]; }
+        if is_given(upload) {
+            return [`${list.key}: ${to_json(upload)} is a file on the operator's disk; ${IN_THE_IMAGE}`];
+        }
     }
     []
 }
 
 private fn needs_jvm(spec) {
     let conf = spec.map_at("sparkConf");
-    let found = jvm::in_conf(conf).map(|need| `${need}, which needs a JVM in the operator; use a pod template or a policy instead`);
+    let remedy = "use a pod template or a policy instead";
+    let found = jvm::in_conf(conf).map(|need| `${need}, which needs a JVM in the operator; ${remedy}`);
     for role in ["driver", "executor"] {
         let key = `spark.kubernetes.${role}.podTemplateFile`;
         if key in conf && spec.at(`${role}Spec.podTemplateSpec`) == () {
-            found.push(`${fields::key(key)}: the operator reads no files; put the template in spec.${role}Spec.podTemplateSpec`);
+            found.push(`${fields::key(key)}: the operator reads no files; ` +
+                `put the template in spec.${role}Spec.podTemplateSpec`);
         }
     }
     found
@@ -94,8 +106,8 @@ private fn config_maps(spec) {
         let name = given.text_at("name");
         if name.len() > 253 || !name.matches(checks::OBJECT_NAME) { return [checks::bad_name(field, name)]; }
         let bad_key = given.map_at("data").keys().find(|key| !key.matches(`^[-._a-zA-Z0-9]{1,253}$`));
-        if bad_key != () { return [`${field}.data: Kubernetes refuses the key ${to_json(bad_key)}; use letters, digits, "-", "_" and "."`]; }
-        let found = checks::labels(given.labels, `${field}.labels`) + checks::annotations(given.annotations, `${field}.annotations`);
+        if bad_key != () { return [checks::bad_key(`${field}.data`, bad_key)]; }
+        let found = checks::metadata(given, field);
         if is_given(found) { return found; }
     }
     []

@@ -4,7 +4,7 @@ import "scaling" as scaling;
 import "apache/history" as history;
 import "spark/pod_status" as pod_status;
 
-// A cluster that is not ready after this long gets a Warning, even if no pod's status says why.
+// Once a cluster has been in its state this long, not being ready gets a Warning even if no pod's status says why.
 const PATIENCE_SECONDS = 120;
 
 fn exists(ctx) { is_given(stateful_set(ctx, "master")) && is_given(stateful_set(ctx, "worker")) }
@@ -27,7 +27,8 @@ fn watch(ctx, plan) {
         plan.event("Warning", "SparkClusterNotReady", `${lacking}: ${obstacle}`);
     } else if plan.is_due(history::time_of(ctx, history::current(ctx)) + PATIENCE_SECONDS) {
         let selector = `spark.operator/spark-cluster-name=${ctx.stored.metadata.name}`;
-        plan.event("Warning", "SparkClusterNotReady", `${lacking}; see "kubectl describe statefulset,pod -l ${selector}"`);
+        plan.event("Warning", "SparkClusterNotReady",
+            `${lacking}; see "kubectl describe statefulset,pod -l ${selector}"`);
     }
     false
 }

@@ -9,17 +9,27 @@ const AUTOSCALER = "spec.workerSpec.horizontalPodAutoscalerSpec";
 // On the workers' StatefulSet: the `initWorkers` that it was last scaled to.
 const INIT_WORKERS = "firesteel.dev/init-workers";
 
-/// These follow the manifest even while a pin holds back the rest, so that scaling restarts nothing.
-export const REPLICA_FIELDS = ["spec.replicas", "metadata.annotations.firesteel.dev/init-workers"];
-
 fn limits(ctx) { #{ initWorkers: 0, minWorkers: 0, maxWorkers: 0 } + ctx.object.map_at(FIELD) }
 
-/// The workers' StatefulSet. The autoscaler and `kubectl scale` own its replicas, until `initWorkers` is edited.
-fn with_replicas(ctx, set, live) {
+/// An autoscaler never scales up from no workers at all.
+fn first_replicas(ctx) {
+    let limits = limits(ctx);
+    if limits.maxWorkers > limits.minWorkers { max(limits.initWorkers, 1) } else { limits.initWorkers }
+}
+
+/// Applies the workers' StatefulSet. The autoscaler and `kubectl scale` own its replicas, until `initWorkers` is edited.
+/// `live` is the one in the cluster, or ().
+fn apply_workers(ctx, plan, set, live, pin) {
     let written = `${ctx.stored.at(`${FIELD}.initWorkers`)}`;
-    if is_given(live) && live.annotation(INIT_WORKERS, written) == written { set.spec.replicas = live.spec.replicas; }
     set.set_at(["metadata", "annotations", INIT_WORKERS], written);
-    set
+    // These follow the manifest while the pin holds back the rest, so that scaling restarts nothing.
+    let unpinned = [`metadata.annotations.${INIT_WORKERS}`];
+    if live.annotation(INIT_WORKERS, written) != written {
+        unpinned.push("spec.replicas");
+    } else if is_given(live) {
+        set.spec.replicas = live.spec.replicas;
+    }
+    plan.apply(set, #{ pin: pin, unpinned: unpinned });
 }
 
 fn apply(ctx, plan) {
@@ -40,17 +50,24 @@ private fn autoscaler(ctx, plan, limits, vars) {
         let why = "there is an autoscaler only if maxWorkers is above minWorkers";
         if is_given(given) { fields::no_effect(plan, AUTOSCALER, why); }
         if limits.minWorkers > limits.maxWorkers { fields::no_effect(plan, `${FIELD}.maxWorkers`, why); }
+        if limits.minWorkers > limits.initWorkers { fields::no_effect(plan, `${FIELD}.minWorkers`, why); }
         return;
     }
-    if limits.minWorkers == 0 { fields::no_effect(plan, `${FIELD}.minWorkers`, "an autoscaler keeps at least one worker"); }
+    if limits.minWorkers == 0 {
+        fields::no_effect(plan, `${FIELD}.minWorkers`, "an autoscaler keeps at least one worker");
+    }
     if is_blank(given) && !requests_cpu(ctx) {
-        fields::no_effect(plan, `${FIELD}.maxWorkers`, "the autoscaler goes by CPU, so the container worker must request some");
+        fields::no_effect(plan, `${FIELD}.maxWorkers`,
+            "the autoscaler goes by CPU, so the container worker must request some");
     }
     let spec = fields::spec_of(plan, given, "HorizontalPodAutoscaler", AUTOSCALER);
     for name in ["minReplicas", "maxReplicas", "scaleTargetRef"] {
-        if is_given(spec[name]) { fields::no_effect(plan, `${AUTOSCALER}.${name}`, `the operator sets it, from ${FIELD}`); }
+        if is_given(spec[name]) {
+            fields::no_effect(plan, `${AUTOSCALER}.${name}`, `the operator sets it, from ${FIELD}`);
+        }
     }
-    render("apache/cluster/autoscaler.yaml.j2", vars + #{ given: spec, least: max(limits.minWorkers, 1), most: limits.maxWorkers })
+    vars += #{ given: spec, least: max(limits.minWorkers, 1), most: limits.maxWorkers };
+    render("apache/cluster/autoscaler.yaml.j2", vars)
 }
 
 private fn requests_cpu(ctx) {
@@ -59,10 +76,11 @@ private fn requests_cpu(ctx) {
     is_given(resources.at("requests.cpu") ?? resources.at("limits.cpu"))
 }
 
+// Neither kind can restart a pod, so both follow what an `input` policy makes of the limits.
 private fn apply_or_delete(ctx, plan, kind, manifest) {
-    if is_given(manifest) {
-        let spec = ctx.stored.spec;
-        return plan.apply(manifest, #{ pin: [spec.runtimeVersions, ctx.stored.at(FIELD), ctx.stored.map_at(AUTOSCALER)] });
+    if is_blank(manifest) {
+        for child in ctx.children(kind) { plan.delete(child); }
+    } else {
+        plan.apply(manifest, #{ pin: [ctx.object.spec.runtimeVersions, limits(ctx), ctx.object.map_at(AUTOSCALER)] });
     }
-    for child in ctx.children(kind) { plan.delete(child); }
 }

@@ -29,6 +29,15 @@ steps:
       spec: {containers: [{args: {$includes: [local:///main.jar, "$(HOME) a\nb", ""]}}]}
   - events: []
 ---
+name: a job for a standalone cluster is not made to authenticate, unless it has a secret
+given:
+  - {file: objects/app.yaml, with: {spec: {sparkConf: {spark.master: "spark://qa-master-svc:7077"}}}}
+  - file: objects/app.yaml
+    with: {metadata: {name: safe}, spec: {sparkConf: {spark.master: "spark://qa-master-svc:7077", spark.authenticate.secret: s}}}
+steps:
+  - {expect: ConfigMap/pi-0-*, has: {data: {spark.properties: {$properties: {spark.authenticate: null}}}}}
+  - {expect: ConfigMap/safe-0-*, has: {data: {spark.properties: {$properties: {spark.authenticate: "true"}}}}}
+---
 name: a script's other files are its libraries
 given:
   - file: objects/app.yaml
@@ -56,10 +65,10 @@ steps:
 name: a long name is hashed as Apache's operator does, and a name with a dot gets a valid Service
 given:
   - {file: objects/app.yaml, with: {metadata: {name: a-very-long-name-that-leaves-no-room-for-an-executor}}}
-  - {file: objects/app.yaml, with: {metadata: {name: 1.pi}}}
+  - {file: objects/app.yaml, with: {metadata: {name: team.etl.daily-aggregation-of-customer-orders-v2}}}
 steps:
   - {expect: Pod/a-very-lo-3k7mx67jiy4ucibr0zlh0rojo1jo8hnrydc4-driver, count: 1}
-  - {expect: Pod/1.pi-0-driver, count: 1}
+  - {expect: Pod/team.etl-*-driver, count: 1}
   - {expect: Service/spark-*-driver-svc, count: 1}
 ---
 name: ConfigMaps, an Ingress and routes come with the driver, and go with it

@@ -166,3 +166,13 @@ steps:
   - advance: 1h
   - events: {$includes: [{reason: SparkApplicationTeardownStuck}]}
   - {expect: Pod, created: 1}
+---
+name: setting the policy to Never calls off a restart that is waiting
+given:
+  - {file: objects/app.yaml, with: {spec: {applicationTolerations: {restartConfig: {restartPolicy: Always}}}}}
+steps:
+  - {pod: pi-0-driver, phase: Succeeded}
+  - {edit: SparkApplication/pi, with: {spec: {applicationTolerations: {restartConfig: {restartPolicy: Never}}}}}
+  - expect: SparkApplication/pi
+    has: {status: {currentState: {currentStateSummary: ResourceReleased, message: {$contains: called off}}}}
+  - {expect: Pod, created: 1}

@@ -111,6 +111,8 @@ steps:
   - expect: SparkApplication/pi
     has: {metadata: {annotations: {firesteel.dev/attempts: {$yaml: {attempts: [{id: "0", cause: Failed, exit_code: 1}]}}}}}
   - {expect: ConfigMap, count: 1}
+  - {edit: SparkApplication/pi, with: {spec: {applicationTolerations: {resourceRetainPolicy: Never}}}}
+  - {expect: ConfigMap, count: 0}
 ---
 name: retained resources lose their hold, and are released after their duration
 given:

@@ -41,7 +41,10 @@ given:
 steps:
   - advance: 1m
   - edit: Pod/pi-0-driver
-    with: {status: {phase: Running, containerStatuses: [{name: spark-kubernetes-driver, ready: true}]}}
+    with:
+      status:
+        phase: Running
+        containerStatuses: [{name: spark-kubernetes-driver, ready: true}, {name: proxy, state: {terminated: {exitCode: 1}}}]
   - advance: 19s
   - {expect: SparkApplication/pi, has: {status: {currentState: {currentStateSummary: DriverStarted}}}}
   - advance: 1s
@@ -55,7 +58,8 @@ steps:
           "3": {currentStateSummary: DriverReadyTimedOut}
           "4": {currentStateSummary: TerminatedWithoutReleaseResources}
           "5": null
-  - events: [{reason: DriverReadyTimedOut}, {reason: SparkDriverRetained}]
+  - events:
+      $includes: [{reason: DriverReadyTimedOut, message: {$contains: proxy has stopped}}, {reason: SparkDriverRetained}]
   - {expect: Pod/pi-0-driver, has: {metadata: {finalizers: null}}}
 ---
 name: too few executors time out, with what holds them up

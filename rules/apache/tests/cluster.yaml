@@ -136,3 +136,23 @@ steps:
   - delete: SparkCluster/qa
   - {expect: SparkCluster/qa, has: {status: {currentState: {currentStateSummary: ResourceReleased}}}}
   - {expect: StatefulSet, count: 0}
+---
+name: a Service that stops being headless is replaced
+given: [{file: objects/cluster.yaml}]
+steps:
+  - {edit: SparkCluster/qa, with: {spec: {masterSpec: {serviceSpec: {type: NodePort}}}}}
+  - {expect: Service/qa-master-svc, created: 2}
+  - {edit: SparkCluster/qa, with: {spec: {masterSpec: {serviceMetadata: {labels: {a: b}}}}}}
+  - {expect: Service/qa-master-svc, created: 2}
+  - {expect: Service/qa-master-svc, has: {metadata: {labels: {a: b}}, spec: {type: NodePort}}}
+---
+name: an autoscaled cluster starts with a worker, and pulls as its conf says
+given:
+  - file: objects/cluster.yaml
+    with:
+      spec:
+        clusterTolerations: {instanceConfig: {initWorkers: 0, maxWorkers: 3}}
+        sparkConf: {spark.kubernetes.container.image.pullSecrets: registry, spark.kubernetes.container.image.pullPolicy: Always}
+steps:
+  - expect: StatefulSet/qa-worker
+    has: {spec: {replicas: 1, template: {spec: {imagePullSecrets: [{name: registry}], containers: [{imagePullPolicy: Always}]}}}}

@@ -107,3 +107,20 @@ given: [{file: objects/cluster.yaml, with: {status: {currentState: {currentState
 steps:
   - {expect: SparkCluster/qa, has: {status: {currentState: {currentStateSummary: Failed}}}}
   - {expect: StatefulSet, created: 0}
+---
+name: an edit does not disown a driver whose application id was fixed
+given:
+  - file: objects/app.yaml
+    with:
+      spec: {sparkConf: {spark.app.id: fixed}}
+      status:
+        currentState: &running {currentStateSummary: RunningHealthy, lastTransitionTime: "2025-12-31T23:01:00Z"}
+        stateTransitionHistory:
+          "7": {currentStateSummary: ScheduledToRestart, lastTransitionTime: "2025-12-31T23:00:00Z"}
+          "8": *running
+        currentAttemptSummary: {attemptInfo: {id: 1}}
+  - {file: objects/their-driver.yaml, with: {metadata: {labels: {spark-app-selector: fixed}}}}
+steps:
+  - {edit: SparkApplication/pi, with: {spec: {sparkConf: {spark.app.id: null}}}}
+  - advance: 1m
+  - {expect: SparkApplication/pi, has: {status: {currentState: {currentStateSummary: RunningHealthy}}}}

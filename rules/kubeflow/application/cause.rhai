@@ -53,5 +53,6 @@ fn of_headline(headline) {
 
 // The kubelet puts the end of a failed container's log in its termination message.
 fn log_of(pod) {
-    first_given(driver::termination(pod), pod_status::failed_init_container(pod).at("state.terminated")).text_at("message")
+    let failed_init = pod_status::failed_init_container(pod).at("state.terminated");
+    first_given(driver::termination(pod), failed_init).text_at("message")
 }

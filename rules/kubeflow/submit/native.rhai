@@ -39,6 +39,7 @@ fn children(ctx, app, id, conf, executor_template) {
     });
     let scheduler = gangs::scheduler_name(ctx, app, "driver");
     let driver = pods::with_fields(pod, app, "driver", id, scheduler);
+    service.spec.selector = driver_service::selector_after_policies(ctx, service.spec.map_at("selector"), driver);
     [service] + network_policies + claims + [executor_config_map, conf_config_map, driver]
 }
 

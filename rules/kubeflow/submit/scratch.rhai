@@ -1,6 +1,8 @@
 // Mounts named spark-local-dir-*. Spark spills to them. They go through conf if it has keys for their type of volume,
 // and else in the pod template.
 
+import "spark/driver_conf" as driver_conf;
+
 const OPTIONS = #{
     emptyDir: ["medium", "sizeLimit"],
     hostPath: ["path", "type"],
@@ -12,7 +14,7 @@ const READ_ONLY_TYPES = ["configMap", "downwardAPI", "image", "projected", "secr
 
 // Spark tells scratch mounts by this prefix, so it cannot be changed here.
 fn is_scratch(name) {
-    name.starts_with("spark-local-dir-")
+    driver_conf::is_scratch(name)
 }
 
 /// The scratch mounts among `mounts` that conf cannot carry.

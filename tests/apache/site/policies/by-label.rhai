@@ -1,5 +1,14 @@
 // The application's labels say what this policy does.
 
+fn input(ctx, object) {
+    let patient = #{ resourceRetainPolicy: "Always", applicationTimeoutConfig: #{ driverStartTimeoutMillis: 0 } };
+    switch object.label("input", "") {
+        "patient" => object.spec.applicationTolerations = patient,
+        "bug" => throw "a bug",
+    }
+    object
+}
+
 fn on_retry(ctx, decision) {
     switch ctx.object.label("retry", "") {
         "free-evictions" => decision.counts = decision.cause != "Disrupted",
@@ -12,6 +21,7 @@ fn on_retry(ctx, decision) {
 
 fn child(ctx, manifest) {
     if ctx.object.label("refuse") == "yes" { refuse("not on this cluster"); }
+    if manifest.kind == "StatefulSet" { manifest.spec.replicas = min(manifest.spec.replicas, ctx.params.mostReplicas); }
     if manifest.kind == "Pod" && ctx.object.label("mirror") == "yes" {
         manifest.edit_containers(|container| container + #{ image: "mirror/" + container.image });
         manifest.spec.containers.insert(0, #{ name: "shipper", image: "shipper" });

@@ -1,1 +1,1 @@
-{}
+params: {mostReplicas: 100}

@@ -92,3 +92,26 @@ steps:
           $properties:
             spark.kubernetes.executor.container.image: mirror/apache/spark:4.0.1
             spark.kubernetes.executor.podTemplateContainerName: spark-kubernetes-executor
+---
+name: a bug in input neither times a driver out, nor decides what follows its end
+given: [{file: objects/app.yaml, with: {metadata: {labels: {input: patient}}}}]
+steps:
+  - {edit: SparkApplication/pi, with: {metadata: {labels: {input: bug}}}}
+  - advance: 10m
+  - {expect: SparkApplication/pi, has: {status: {currentState: {currentStateSummary: DriverRequested}}}}
+  - {pod: pi-0-driver, phase: Failed, exitCode: 1}
+  - {expect: SparkApplication/pi, has: {status: {currentState: {currentStateSummary: Failed}}}}
+  - {edit: SparkApplication/pi, with: {metadata: {labels: {input: patient}}}}
+  - {expect: SparkApplication/pi, has: {status: {currentState: {currentStateSummary: TerminatedWithoutReleaseResources}}}}
+---
+name: a new policy takes no workers from a running cluster
+given:
+  - apiVersion: spark.apache.org/v1
+    kind: SparkCluster
+    metadata: {name: qa}
+    spec:
+      runtimeVersions: {sparkVersion: "4.0.1"}
+      clusterTolerations: {instanceConfig: {initWorkers: 2, minWorkers: 2, maxWorkers: 2}}
+steps:
+  - set: {policies: {by-label: {params: {mostReplicas: 1}}}}
+  - {expect: StatefulSet/qa-worker, has: {spec: {replicas: 2}}}
