@@ -51,6 +51,9 @@ fn driver_status(pod) {
 // Its `terminated` state, or ().
 fn driver_termination(pod) { driver_status(pod).at("state.terminated") }
 
+// A sidecar can keep the pod running after Spark has ended.
+fn has_driver_ended(pod) { has_ended(pod) || is_given(driver_termination(pod)) }
+
 // The `terminated` state of Spark's container in an executor, or (). If a pod template has renamed it, the first container
 // to have ended is taken for it.
 fn executor_termination(pod) {

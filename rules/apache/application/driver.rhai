@@ -31,7 +31,7 @@ fn require_none(ctx, plan) {
 }
 
 fn has_ended(plan, pod) {
-    if pod_status::has_ended(pod) || is_given(pod_status::driver_termination(pod)) { return true; }
+    if pod_status::has_driver_ended(pod) { return true; }
     // A deleted pod's timestamp is when its grace period ends. Until then an exit code may still come.
     let grace_ends = pod.metadata.deletionTimestamp;
     is_given(grace_ends) && plan.is_due(time(grace_ends))

@@ -56,7 +56,9 @@ fn record_end(ctx, plan, pod) {
 
 /// Notes what the pods show now, and may no longer show when the driver ends.
 fn take_notes(ctx, plan, pod) {
-    run_notes::update(ctx, plan, attempt::id(ctx), pod, executors::of_driver(ctx, pod), MEMORY_ADVICE.executor);
+    // A driver that has ended may be deleted at any time, and that interrupts nothing.
+    let running = if !pod_status::has_driver_ended(pod) { pod };
+    run_notes::update(ctx, plan, attempt::id(ctx), running, executors::of_driver(ctx, pod), MEMORY_ADVICE.executor);
 }
 
 /// The entry for the list of attempts. `ended` is from attempt.rhai, and `pod` is that attempt's driver, or ().

@@ -37,8 +37,7 @@ fn retain(ctx, plan) {
     let pod = attempt::driver(ctx);
     if is_blank(pod) { return; }
     if ctx.hold in pod.list_at("metadata.finalizers") { plan.release(pod); }
-    if pod_status::has_ended(pod) || is_given(pod_status::driver_termination(pod)) { return; }
-    if is_given(pod.metadata.deletionTimestamp) { return; }
+    if pod_status::has_driver_ended(pod) || is_given(pod.metadata.deletionTimestamp) { return; }
 
     let name = pod.metadata.name;
     if time(pod.metadata.creationTimestamp) > attempt::current(ctx).ended {
