@@ -24,7 +24,7 @@ fn labels(labels, field) {
         if !label.key.matches(KEY) { return [bad_key(field, label.key)]; }
         // Spark trims a value from conf, and fills in {{APP_ID}} and {{EXECUTOR_ID}}.
         let value = label.text_at("value").trimmed();
-        if !value.contains("{{") && !value.matches(LABEL_VALUE) {
+        if !value.matches(LABEL_VALUE) && !value.replace_all(`\{\{(APP|EXECUTOR)_ID\}\}`, "0").matches(LABEL_VALUE) {
             return [`${field}[${to_json(label.key)}]: Kubernetes refuses ${to_json(value)}; ` +
                 `use up to 63 letters, digits, "-", "_" and "."`];
         }

@@ -12,6 +12,9 @@ refused:
   - {app: {spec: {sparkConf: {spark.kubernetes.container.image.pullPolicy: always}}}, says: 'pullPolicy"]: Kubernetes refuses'}
   - {app: {spec: {sparkConf: {spark.app.id: My App}}}, says: 'spec.sparkConf["spark.app.id"]: Kubernetes refuses "My App"'}
   - {app: {spec: {sparkConf: {spark.kubernetes.driver.pod.name: a/b}}}, says: 'driver.pod.name"]: Kubernetes refuses "a/b"'}
+  - app: {spec: {sparkConf: {spark.kubernetes.authenticate.executor.serviceAccountName: Our Jobs}}}
+    says: 'executor.serviceAccountName"]: Kubernetes refuses "Our Jobs"'
+  - {app: {spec: {sparkConf: {spark.kubernetes.node.selector.pool: a b}}}, says: 'node.selector.*["pool"]: Kubernetes refuses'}
   - {app: {spec: {sparkConf: {spark.driver.host: a}}}, says: 'spec.sparkConf["spark.driver.host"]'}
   - {app: {spec: {sparkConf: {spark.driver.cores: "0.5"}}}, says: 'spec.sparkConf["spark.driver.cores"]: "0.5" is not a whole'}
   - {app: {spec: {sparkConf: {spark.kubernetes.executor.limit.cores: 500m}}}, says: 'limit.cores"]: it is below the request'}

@@ -336,3 +336,91 @@ object:
     region: {name: north}
     credentials: {secretClass: keys, scope: {pod: true, services: [a]}}
     tls: {verification: {server: {caCert: {secretClass: tls}}}}
+---
+name: Apache application
+grow:
+  - {at: /sparkConf, like: {spark.key#: value}, count: 20000}
+  - {at: /driverArgs, like: ["#"], count: 9000}
+  - {at: /configMapSpecs, like: [{name: map-#}], count: 3000}
+  - {at: /configMapSpecs, like: [{name: map-#}], count: 200}
+  - {at: /driverSpec/podTemplateSpec/spec/containers/0/env, like: [{name: V#}], count: 9000}
+object:
+  apiVersion: spark.apache.org/v1
+  kind: SparkApplication
+  metadata: {name: rich}
+  spec:
+    runtimeVersions: {sparkVersion: "4.2.0"}
+    deploymentMode: ClusterMode
+    mainClass: org.example.Main
+    jars: local:///main.jar,s3a://libs/a.jar
+    files: s3a://data/a.csv
+    proxyUser: etl
+    driverArgs: [one]
+    sparkConf:
+      spark.app.name: Rich
+      spark.app.id: rich
+      spark.driver.memory: 1g
+      spark.executor.cores: "2"
+      spark.ui.port: "4041"
+      spark.kubernetes.container.image: "spark:{{SPARK_VERSION}}"
+      spark.kubernetes.driver.label.team: a
+      spark.kubernetes.driver.podTemplateContainerName: main
+    configMapSpecs: [{name: settings, labels: {a: b}, annotations: {a: b}, data: {a: b}}]
+    driverSpec: &apache-role
+      podTemplateSpec:
+        metadata: {labels: {a: b}, annotations: {a: b}}
+        spec:
+          nodeSelector: {a: b}
+          initContainers: [{name: fetch, image: busybox, securityContext: {capabilities: {add: [NET_ADMIN]}}}]
+          containers:
+            - name: main
+              env: [{name: A, value: b}]
+              resources: {limits: {cpu: "4"}}
+              volumeMounts: [{name: settings, mountPath: /etc/settings}]
+          volumes: [{name: settings, configMap: {name: settings}}]
+    executorSpec: *apache-role
+    driverServiceIngressList:
+      - serviceMetadata: {name: ui, labels: {a: b}}
+        serviceSpec: {selector: {a: b}, ports: [{port: 80}]}
+        ingressMetadata: {name: ui}
+        ingressSpec: {ingressClassName: nginx}
+    driverHttpRouteList:
+      - serviceMetadata: {name: web}
+        serviceSpec: {ports: [{port: 80}]}
+        httpRouteMetadata: {name: web}
+        httpRouteSpec: {parentRefs: [{name: gate}]}
+    applicationTolerations:
+      resourceRetainPolicy: OnFailure
+      resourceRetainDurationMillis: 1000
+      applicationTimeoutConfig: {driverStartTimeoutMillis: 1000}
+      instanceConfig: {initExecutors: 1, minExecutors: 1, maxExecutors: 2}
+      restartConfig: {restartPolicy: OnFailure, maxRestartAttempts: 1, restartBackoffMillis: 1000}
+---
+name: Apache cluster
+grow:
+  - {at: /sparkConf, like: {spark.key#: value}, count: 9000}
+  - {at: /workerSpec/statefulSetSpec/template/spec/containers/0/env, like: [{name: V#}], count: 9000}
+object:
+  apiVersion: spark.apache.org/v1
+  kind: SparkCluster
+  metadata: {name: rich}
+  spec:
+    runtimeVersions: {sparkVersion: "4.2.0"}
+    clusterTolerations: {instanceConfig: {initWorkers: 2, minWorkers: 1, maxWorkers: 3}}
+    sparkConf: {spark.kubernetes.container.image: spark, spark.kubernetes.container.image.pullSecrets: a, spark.x: z}
+    masterSpec:
+      serviceMetadata: {annotations: {a: b}}
+      serviceSpec: {type: NodePort, ports: [{name: metrics, port: 9090}]}
+    workerSpec:
+      statefulSetMetadata: {labels: {a: b}}
+      horizontalPodAutoscalerSpec: {metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization}}}]}
+      statefulSetSpec:
+        volumeClaimTemplates: [{metadata: {name: work}}]
+        template:
+          spec:
+            dnsConfig: {searches: [example.com]}
+            containers:
+              - name: worker
+                env: [{name: A, value: b}]
+                ports: [{name: metrics, containerPort: 9090}]
+                volumeMounts: [{name: work, mountPath: /work}]

@@ -42,7 +42,7 @@ fn launch(ctx, plan) {
     for child in children {
         // A Service may stand behind both an Ingress and a route.
         let title = `${child.kind} ${child.metadata.name}`;
-        if title !in planned {
+        if planned[title] == () {
             planned[title] = child;
             plan_part(ctx, plan, child, labels);
         } else if planned[title] != child {

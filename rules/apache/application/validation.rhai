@@ -10,12 +10,26 @@ import "spark/needs_jvm" as jvm;
 import "spark/pod_checks" as checks;
 
 const IN_THE_IMAGE = "write local:///PATH for a file in the image, or give a URI that the driver can fetch";
+// For each list of ConfigMaps or routes. Every item is written to the API server before the driver.
+const MOST_ITEMS = 200;
+
+// The keys whose values Kubernetes takes as names, and how long each may be. The id is also a label's value.
+const LONGEST_NAMES = #{
+    "spark.app.id": 63,
+    "spark.kubernetes.driver.pod.name": 253,
+    "spark.kubernetes.authenticate.driver.serviceAccountName": 253,
+    "spark.kubernetes.authenticate.executor.serviceAccountName": 253,
+};
 
 fn check(plan, app) {
     fields::check_spec(plan, app);
     for problem in unsupported(app) { refuse(problem); }
     let spec = app.spec;
-    fields::refuse_any(names(app) + main_file(spec) + needs_jvm(spec) + config_maps(spec) + thresholds(spec));
+    for list in ["configMapSpecs", "driverServiceIngressList", "driverHttpRouteList", "driverGrpcRouteList"] {
+        let count = spec.list_at(list).len();
+        if count > MOST_ITEMS { refuse(`spec.${list} has ${count} items; give at most ${MOST_ITEMS}`); }
+    }
+    fields::refuse_any(name(app) + main_file(spec) + needs_jvm(spec) + config_maps(spec) + thresholds(spec));
 }
 
 /// The problems for which Apache's operator says Failed. For all others it says SchedulingFailure.
@@ -43,24 +57,37 @@ fn check_conf(conf, language) {
         if checks::is_below(driver_conf::cpu(conf, limit_key), request) {
             setting::bad(limit_key, `it is below the request of ${request}; raise it, or request less`);
         }
-        let prefix = `spark.kubernetes.${role}.`;
-        fields::refuse_any(checks::labels(unprefixed(conf, prefix + "label."), `spec.sparkConf's ${prefix}label.*`)
-            + checks::annotations(unprefixed(conf, prefix + "annotation."), `spec.sparkConf's ${prefix}annotation.*`));
     }
+    fields::refuse_any(names_in(conf) + metadata_in(conf));
 }
 
-private fn names(app) {
-    let name = app.metadata.name;
-    if name.len() > 63 {
-        return [`metadata.name has ${name.len()} characters; a label must hold it, so use at most 63`];
-    }
-    for limit in #{ "spark.app.id": 63, "spark.kubernetes.driver.pod.name": 253 }.entries() {
-        let value = app.at(["spec", "sparkConf", limit.key]);
+private fn name(app) {
+    let length = app.metadata.name.len();
+    if length > 63 { [`metadata.name has ${length} characters; a label must hold it, so use at most 63`] } else { [] }
+}
+
+private fn names_in(conf) {
+    for limit in LONGEST_NAMES.entries() {
+        let value = setting::text(conf, limit.key);
         if value == () || value.len() <= limit.value && value.matches(checks::OBJECT_NAME) { continue; }
         let remedy = `use up to ${limit.value} of a-z, 0-9, "-" and "."`;
         return [`${fields::key(limit.key)}: Kubernetes refuses ${to_json(value)}; ${remedy}`];
     }
     []
+}
+
+private fn metadata_in(conf) {
+    let found = [];
+    let selectors = ["node.selector", "driver.node.selector", "executor.node.selector"];
+    for part in ["driver.label", "driver.service.label", "executor.label"] + selectors {
+        let prefix = `spark.kubernetes.${part}.`;
+        found += checks::labels(unprefixed(conf, prefix), `spec.sparkConf's ${prefix}*`);
+    }
+    for part in ["driver.annotation", "driver.service.annotation", "executor.annotation"] {
+        let prefix = `spark.kubernetes.${part}.`;
+        found += checks::annotations(unprefixed(conf, prefix), `spec.sparkConf's ${prefix}*`);
+    }
+    found
 }
 
 private fn main_file(spec) {
