@@ -74,7 +74,7 @@ spark:
   jobNamespaces: [default]
   # Also serves the namespaces that match this label selector. It needs cluster-wide rights.
   jobNamespaceSelector: ""
-  # For drivers, in each namespace listed. Applications name it in `spec.driver.serviceAccount`.
+  # For drivers, in each namespace listed. Each application names it in its spec.
   serviceAccount:
     create: true
     # Default: FULLNAME-spark, and beside it the account that each enabled pack's examples name: `spark-operator-spark` for

@@ -31,7 +31,7 @@ summaries:
       DriverReady: &executors its executors' start timeout
       InitializedBelowThresholdExecutors: *executors
       TerminatedWithoutReleaseResources: the release of its resources
-      ResourceReleased: the end of its time to live
+      ResourceReleased: its resources to go, or its time to live to end
     stuck:
       states: {RunningWithBelowThresholdExecutors: 10m}
       warnings: {SparkDriverNotStarting: 1m, SparkExecutorNotStarting: 10m, SparkApplicationTeardownStuck: 0s}

@@ -12,6 +12,7 @@ mod render;
 mod builder;
 mod complaints;
 mod examples;
+mod history;
 mod installing;
 mod library;
 mod operator;
