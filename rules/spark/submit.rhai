@@ -32,7 +32,8 @@ const NETWORK_POLICY_STEP = "org.apache.spark.deploy.k8s.features.NetworkPolicyF
 /// The objects are named after the application id. A value that Spark would refuse is refused, by its key.
 fn children(ctx, run, conf, template) {
     driver_conf::check(conf);
-    conf = freeze(conf + #{ "spark.kubernetes.driver.pod.name": driver_name(run.app_id, conf) });
+    let pod_name = setting::text(conf, "spark.kubernetes.driver.pod.name") ?? `${run.app_id}-driver`;
+    conf = freeze(conf + #{ "spark.kubernetes.driver.pod.name": pod_name });
     let storage = driver_volumes::of(conf, run.app_id);
     let names = #{
         template_config_map: if is_given(run.executor_template) { `${run.app_id}-driver-podspec-conf-map` },
@@ -46,17 +47,13 @@ fn children(ctx, run, conf, template) {
     if makes_network_policy(conf, run.version) {
         children.push(render("spark/network-policy.yaml.j2", #{ name: `${run.app_id}-policy`, app_id: run.app_id }));
     }
-    for claim in storage.claims { children.push(render("spark/claim.yaml.j2", #{ claim: claim, app_id: run.app_id })); }
+    children += storage.claims.map(|claim| render("spark/claim.yaml.j2", #{ claim: claim, app_id: run.app_id }));
     if is_given(run.executor_template) {
         children.push(config_map(names.template_config_map, #{ "podspec-configmap-key": run.executor_template }));
     }
     let properties = to_properties(conf + driver_properties::added(run, conf, service.name));
     children.push(config_map(names.properties_config_map, driver_properties::files(run, properties)));
     children + [driver]
-}
-
-fn driver_name(app_id, conf) {
-    first_given(setting::text(conf, "spark.kubernetes.driver.pod.name"), `${app_id}-driver`)
 }
 
 /// From Spark 4.2 on, executors are shut off from all but their own application.
@@ -91,7 +88,7 @@ private fn pod(run, conf, template, storage, names) {
     let main = pod.spec.containers[0];
     let scratch_mounts = main.list_at("volumeMounts").filter(|mount| driver_conf::is_scratch(mount.name));
     let vars = names + driver_pod::variables(run, conf, main) + driver_conf::pod(conf, run.language) + #{
-        // Spark's builder sets SPARK_USER to the user that it runs as. Only under the spark-submit command is that a proxy user.
+        // SPARK_USER is the user that Spark's builder runs as. Only the spark-submit command makes that a proxy user.
         spark_user: "spark",
         storage_env: storage.env,
         local_dirs: driver_conf::local_dirs(conf, scratch_mounts, `/var/data/spark-${run.app_id}`),

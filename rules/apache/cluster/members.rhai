@@ -43,7 +43,7 @@ private fn service(ctx, plan, role) {
     let given = read(ctx, plan, "Service", field);
     let ours = render(`apache/cluster/${role}-service.yaml.j2`, variables(ctx) + #{ given: given.spec });
     check_ports(given.spec.ports, ours.spec.ports, "port", `${field}Spec.ports`);
-    warned_of_overwritten(plan, given, merge(given, ours), field)
+    with_warnings(plan, given, merge(given, ours), field)
 }
 
 private fn is_headless(service) { service.at("spec.clusterIP") == "None" }
@@ -72,7 +72,7 @@ private fn stateful_set(ctx, plan, role) {
     });
     check_container(main, ours.spec.template.spec.containers[0], `${field}Spec.template.spec.containers[${index}]`);
     let merged = merge(given, ours, #{ replace: ["selector"] });
-    pods::without_privilege_escalation(warned_of_overwritten(plan, given, merged, field))
+    pods::without_privilege_escalation(with_warnings(plan, given, merged, field))
 }
 
 // The user's part of a child. It is in two fields, whose names are `field` followed by Metadata and by Spec.
@@ -120,8 +120,8 @@ private fn pin_of(ctx, paths) {
     [spec.at("runtimeVersions.sparkVersion")] + paths.map(|path| spec.map_at(path))
 }
 
-// Gives `merged` back. `given` and `field` are as in `read`.
-private fn warned_of_overwritten(plan, given, merged, field) {
+// Gives `merged` back, and warns of what it has lost of the user's part. `given` and `field` are as in `read`.
+private fn with_warnings(plan, given, merged, field) {
     warn_of_overwritten(plan, given.metadata, merged.metadata, `${field}Metadata`);
     warn_of_overwritten(plan, given.spec, merged.spec, `${field}Spec`);
     merged
