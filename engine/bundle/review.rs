@@ -1,9 +1,10 @@
 //! What a site's files do to the built-in ones, and which of them do nothing: for `firesteel check`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::{Bundle, Rule, files};
-use crate::data::{closest, suggestion};
+use super::{Bundle, Pack, Rule, SitePolicy, files};
+use crate::data::{Kind, closest, suggestion};
 use crate::script::entries::{declaration_of, needs_declaration, undeclared};
 use crate::script::overlay::{self, built_in_path};
 
@@ -99,34 +100,39 @@ impl Bundle {
         let asked_by =
             |rule: &Rule| self.scripts.sources.reach([(rule.file.clone(), "reconcile".into())].into_iter()).hooks;
         let mut warnings = Vec::new();
+        // Several packs may offer a hook of one name.
+        let mut kinds_by_hook: BTreeMap<&str, Vec<&Kind>> = BTreeMap::new();
         for pack in self.packs.iter().filter(|pack| !pack.hooks.is_empty()) {
-            let asked: Vec<_> = pack.rules.iter().map(|rule| (rule, asked_by(rule))).collect();
+            let asked: Vec<_> = pack.rules.iter().map(|rule| (&rule.parent.kind, asked_by(rule))).collect();
             for hook in pack.hooks.keys() {
-                let askers: Vec<_> =
-                    asked.iter().filter(|(_, hooks)| hooks.contains(hook)).map(|(rule, _)| rule).collect();
-                if askers.is_empty() {
-                    let sources = self.sources_of(pack);
-                    let overridden = sources.keys().filter(|path| sources.contains_key(&built_in_path(path)));
-                    let overridden =
-                        Vec::from_iter(overridden.filter(|path| path.ends_with(".rhai")).map(String::as_str));
-                    let cause =
-                        if overridden.is_empty() { String::new() } else { format!("; see {}", overridden.join(", ")) };
-                    warnings.push(format!(
-                        "no rule of {} asks the hook on_{hook}, so no policy can answer it{cause}",
-                        pack.name
-                    ));
-                    continue;
-                }
-                for site in
-                    self.policies.iter().filter(|site| self.scripts.defines(&site.policy.file, &format!("on_{hook}")))
-                {
-                    if !askers.iter().any(|rule| site.is_for(&rule.parent.kind)) {
-                        let (file, kind) = (&site.policy.file, &askers[0].parent.kind);
-                        warnings.push(format!("{file}: on_{hook} is asked about {kind}, which its `for` leaves out"));
-                    }
+                let kinds =
+                    Vec::from_iter(asked.iter().filter(|(_, hooks)| hooks.contains(hook)).map(|(kind, _)| *kind));
+                if kinds.is_empty() {
+                    warnings.push(self.never_asked(pack, hook));
+                } else {
+                    kinds_by_hook.entry(hook).or_default().extend(kinds);
                 }
             }
         }
+        for (hook, kinds) in kinds_by_hook {
+            let answers = |site: &&Arc<SitePolicy>| self.scripts.defines(&site.policy.file, &format!("on_{hook}"));
+            for site in self.policies.iter().filter(answers).filter(|site| !kinds.iter().any(|kind| site.is_for(kind)))
+            {
+                let kinds = Vec::from_iter(kinds.iter().map(ToString::to_string)).join(" and ");
+                warnings.push(format!(
+                    "{}: on_{hook} is asked about {kinds}, which its `for` leaves out",
+                    site.policy.file
+                ));
+            }
+        }
         warnings
+    }
+
+    fn never_asked(&self, pack: &Pack, hook: &str) -> String {
+        let sources = self.sources_of(pack);
+        let overridden = sources.keys().filter(|path| sources.contains_key(&built_in_path(path)));
+        let overridden = Vec::from_iter(overridden.filter(|path| path.ends_with(".rhai")).map(String::as_str));
+        let cause = if overridden.is_empty() { String::new() } else { format!("; see {}", overridden.join(", ")) };
+        format!("no rule of {} asks the hook on_{hook}, so no policy can answer it{cause}", pack.name)
     }
 }

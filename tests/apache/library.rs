@@ -50,13 +50,19 @@ fn a_shared_function_reaches_both_packs_and_one_at_the_released_path_only_kubefl
     for function in [
         r#"fn node_selector(conf, role) { #{ pool: "from-the-site" } }"#,
         r#"fn secret_env(conf) { [#{ name: "A", secret: "from-the-site", key: "a" }] }"#,
-        r#"fn cpu(conf, key) { if key.ends_with("request.cores") { "from-the-site" } }"#,
         r#"fn devices(conf, role) { #{ "example.com/from-the-site": "1" } }"#,
         r#"fn local_dirs(conf, mounts, fallback) { #{ paths: ["/from-the-site"], generated: [] } }"#,
     ] {
         assert_eq!(reaches("rules/spark/driver_conf.rhai", function), [true, true], "{function}");
         assert_eq!(reaches("rules/kubeflow/submit/driver_conf.rhai", function), [true, false], "{function}");
     }
+}
+
+#[test]
+fn a_sites_reading_of_a_cpu_quantity_decides_the_request_of_kubeflows_driver() {
+    let cpu = r#"fn cpu(conf, key) { if key.ends_with("request.cores") { "7" } }"#;
+    let [kubeflows, _] = rendered_with("rules/kubeflow/submit/driver_conf.rhai", cpu);
+    assert!(kubeflows.contains(r#""requests":{"cpu":"7""#), "{kubeflows}");
 }
 
 #[test]

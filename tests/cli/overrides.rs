@@ -34,7 +34,7 @@ fn a_misspelt_field_in_a_copy_warns_and_fails_under_strict_unless_the_scenarios_
 #[test]
 fn a_template_or_a_shared_module_overrides_the_pack_that_uses_it() {
     for (path, from, to) in [
-        ("templates/kubeflow/submit/driver-pod.yaml.j2", "{% include", "hostnam: a\n{% include"),
+        ("templates/kubeflow/submit/driver-pod.yaml.j2", "spark/driver-pod", "spark/claim"),
         ("templates/spark/driver-pod.yaml.j2", "restartPolicy:", "restartPolisy:"),
         ("rules/spark/memory.rhai", "fn ", "// Ours.\nfn "),
     ] {

@@ -152,3 +152,14 @@ fn render_and_test_leave_out_a_pack_that_the_site_disables() {
     shell.run("test --bundle site").fails(1, &["nothing starts"]);
     shell.run("test --bundle site --set kubeflow.enabled=false").succeeds();
 }
+
+#[test]
+fn check_warns_of_a_hook_only_if_the_policy_is_for_none_of_the_kinds_that_ask_it() {
+    let warnings_for = |kind: &str| {
+        let declaration = format!("for: [{{apiVersion: sparkoperator.k8s.io/v1beta2, kind: {kind}}}]");
+        let script = ("site/policies/queue.rhai", "fn on_retry(ctx, decision) { decision }");
+        Shell::with(&[script, (DECLARATION, &declaration)]).run("check --bundle site").stderr
+    };
+    assert_eq!(warnings_for("SparkApplication"), "");
+    assert!(warnings_for("ScheduledSparkApplication").contains("which its `for` leaves out"));
+}

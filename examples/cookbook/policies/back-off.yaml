@@ -1,4 +1,6 @@
-for: [{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication}]
+for:
+  - {apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication}
+  - {apiVersion: spark.apache.org/v1, kind: SparkApplication}
 params:
   # The wait after a first failure. Each further one in a row doubles it, up to `max`.
   first: 30s

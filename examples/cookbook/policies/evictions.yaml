@@ -1,4 +1,6 @@
-for: [{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication}]
+for:
+  - {apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication}
+  - {apiVersion: spark.apache.org/v1, kind: SparkApplication}
 params:
   # Disrupted is an eviction, a preemption or a node's shutdown. Add Lost for a driver that was deleted.
   causes: [Disrupted]

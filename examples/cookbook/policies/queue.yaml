@@ -1,4 +1,6 @@
-for: [{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication}]
+for:
+  - {apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication}
+  - {apiVersion: spark.apache.org/v1, kind: SparkApplication}
 params:
   # How many applications of one namespace run at a time.
   max: 5
