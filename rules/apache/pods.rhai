@@ -1,5 +1,7 @@
 // The labels and the security context that Apache's operator gives what it makes.
 
+import "spark/pod_checks" as checks;
+
 /// Clients and this pack find an application's children and executors by these.
 fn application_labels(ctx) {
     #{ "spark.operator/name": ctx.settings.operatorName, "spark.operator/spark-app-name": ctx.stored.metadata.name }
@@ -17,8 +19,7 @@ fn cluster_labels(ctx) {
 fn without_privilege_escalation(manifest) {
     manifest.edit_containers(|container| {
         let context = container.map_at("securityContext");
-        // Kubernetes refuses a privileged container that may not escalate.
-        if context.privileged == true || "CAP_SYS_ADMIN" in context.list_at("capabilities.add") { return container; }
+        if checks::is_privileged(context) { return container; }
         container + #{ securityContext: #{ allowPrivilegeEscalation: false } + context }
     });
     manifest

@@ -69,3 +69,8 @@ fn is_below(limit, request) {
     try { below = quantity(limit) < quantity(request); } catch { return false; }
     below
 }
+
+/// For a container's security context. Kubernetes refuses such a container if it may not escalate its privileges.
+fn is_privileged(context) {
+    context.at("privileged") == true || "CAP_SYS_ADMIN" in context.list_at("capabilities.add")
+}

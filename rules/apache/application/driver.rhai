@@ -59,7 +59,7 @@ fn watch_timeout(ctx, plan, pod) {
 
     let since = history::time_of(ctx, history::current(ctx));
     let awaits_driver = state in ["DriverRequested", "DriverStarted"];
-    let obstacle = if awaits_driver { obstacle(pod) } else { executors::obstacle(ctx, pod) };
+    let obstacle = if awaits_driver { obstacle(pod) } else { executors::obstacle(executors::of_driver(ctx, pod)) };
     let millis = tolerations::timeouts(ctx)[timeout.field];
     if millis > 0 && plan.is_due(since + tolerations::seconds(millis)) {
         let message = `${timeout.what} took longer than ${timeout.field} (${millis})`;

@@ -14,21 +14,21 @@ fn of_driver(ctx, driver) {
 /// The entry for the state that follows `state`, in a list. The list is empty if the application stays in `state`.
 fn progress(ctx, plan, driver, state) {
     if state in ["DriverRequested", "DriverStarted"] { return []; }
-    let held_up = obstacle(ctx, driver);
+    let pods = of_driver(ctx, driver);
+    let held_up = obstacle(pods);
     if is_given(held_up) {
         plan.event("Warning", "SparkExecutorNotStarting", `An executor has not started: ${held_up}`);
     }
 
     let limits = tolerations::executors(ctx);
     if limits.initExecutors <= 0 { return entries(ctx, state, "RunningHealthy", "The application is running."); }
-    let pods = of_driver(ctx, driver);
     let ready = pods.filter(|pod| pod_status::is_ready(pod) && is_blank(pod.metadata.deletionTimestamp)).len();
     entries(ctx, state, state_for(ctx, state, ready, limits), `Executors ready: ${ready}.`)
 }
 
-/// What keeps one of the executors from starting, or ().
-fn obstacle(ctx, driver) {
-    for pod in of_driver(ctx, driver) {
+/// What keeps one of these executors from starting, or ().
+fn obstacle(pods) {
+    for pod in pods {
         if pod.at("status.phase", "Pending") != "Pending" { continue; }
         let found = pod_status::obstacle(pod);
         if is_given(found) { return found; }

@@ -14,20 +14,21 @@ fn after_attempt(ctx, plan) {
     let ended = attempt::current(ctx);
     let state = ended.end.currentStateSummary;
     let config = tolerations::restarts(ctx);
-    let listed = attempts::find(attempts::record(ctx), `${attempt::id(ctx)}`);
+    let record = attempts::record(ctx);
+    let listed = attempts::find(record, `${attempt::id(ctx)}`);
     let summary = listed ?? outcome::summary(ctx, ended, attempt::driver(ctx));
 
     // `counts` is the policies' answer from the pass that listed the attempt.
     let next = if summary.counts == false { ended.info } else { counted(config, ended) };
     let is_wanted = wants_restart(config.restartPolicy, state);
     let limit = if is_wanted { passed_limit(config, state, next) };
-    let decision = ask(ctx, ended, summary, is_wanted && is_blank(limit));
+    let decision = ask(ctx, ended, summary, record, is_wanted && is_blank(limit));
 
     // The usual job succeeds at its first attempt, and is not worth a write for the list.
     let succeeded_at_once = state == "Succeeded" && attempt::id(ctx) == 0 && !decision.again;
     if is_blank(listed) && !succeeded_at_once {
         if !decision.counts { summary.counts = false; }
-        return attempts::store(plan, attempts::with_attempt(attempts::record(ctx), summary));
+        return attempts::store(plan, attempts::with_attempt(record, summary));
     }
     #{
         again: decision.again,
@@ -40,15 +41,15 @@ fn after_attempt(ctx, plan) {
 /// an edit of `restartPolicy` to Never.
 fn while_waiting(ctx) {
     let ended = attempt::previous(ctx);
-    let summary = attempts::find(attempts::record(ctx), `${attempt::id(ctx) - 1}`) ?? outcome::summary(ctx, ended, ());
-    let decision = ask(ctx, ended, summary, tolerations::restarts(ctx).restartPolicy != "Never");
+    let record = attempts::record(ctx);
+    let summary = attempts::find(record, `${attempt::id(ctx) - 1}`) ?? outcome::summary(ctx, ended, ());
+    let decision = ask(ctx, ended, summary, record, tolerations::restarts(ctx).restartPolicy != "Never");
     // A refusal comes at once, so with no pause its restarts would be a busy loop.
     let least = if is_blank(ended.launched) { 1 } else { 0 };
     #{ again: decision.again, due: ended.ended + tolerations::seconds(max(decision.delay, least) * 1000.0) }
 }
 
-private fn ask(ctx, ended, summary, again) {
-    let record = attempts::record(ctx);
+private fn ask(ctx, ended, summary, record, again) {
     if is_blank(attempts::find(record, summary.id)) { record = attempts::with_attempt(record, summary); }
     ctx.ask("retry", #{
         cause: summary.cause,

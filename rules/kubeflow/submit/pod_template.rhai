@@ -4,6 +4,7 @@
 
 import "spark/driver_conf" as library_conf;
 import "spark/executor_template" as executor_template;
+import "spark/pod_checks" as checks;
 import "spark/version" as version;
 import "environment" as environment;
 import "gangs" as gangs;
@@ -102,9 +103,7 @@ private fn privilege_changes(spec, role, conf, users_main, main) {
     let context = main.securityContext;
     if spec[role].securityContext == () && context == users_main.securityContext { return changes; }
     if !version::at_least(spec.sparkVersion, 4, 3) { return changes; }
-    // Kubernetes refuses a privileged container that may not escalate.
-    let is_privileged = context.at("privileged") == true || "CAP_SYS_ADMIN" in context.list_at("capabilities.add");
-    let wanted = context.at("allowPrivilegeEscalation", if is_privileged { true });
+    let wanted = context.at("allowPrivilegeEscalation", if checks::is_privileged(context) { true });
     if is_given(wanted) && wanted != library_conf::allows_privilege_escalation(conf, role) {
         changes[`spark.kubernetes.${role}.securityContext.allowPrivilegeEscalation`] = wanted.to_string();
     }
